@@ -115,14 +115,19 @@ func itemAt(r pebble.Reader, it *pebble.Iterator, index table.Index) (table.Item
 	return decodeItem(key, value)
 }
 
+// readItem seeks, since Pebble's own Get passes over the filters of the last level.
+// Most reads ask for a key that is absent, and each would fetch a block from there.
 func readItem(r pebble.Reader, key table.Key) (table.Item, error) {
-	value, closer, err := r.Get(itemKey(key))
-	if errors.Is(err, pebble.ErrNotFound) {
-		return table.Item{Key: key}, nil
-	}
+	it, err := r.NewIter(&pebble.IterOptions{UseL6Filters: true})
 	if err != nil {
 		return table.Item{}, fmt.Errorf("read item %q: %w", key, err)
 	}
-	defer closer.Close()
-	return decodeItem(key, value)
+	item := table.Item{Key: key}
+	if it.SeekPrefixGE(itemKey(key)) { // a key is its own prefix
+		item, err = decodeItem(key, it.Value())
+	}
+	if err := errors.Join(it.Close(), err); err != nil {
+		return table.Item{}, fmt.Errorf("read item %q: %w", key, err)
+	}
+	return item, nil
 }

@@ -44,7 +44,7 @@ var errClosed = errors.New("the table is closed")
 func Open(dir string) (*Table, error) {
 	opts := &pebble.Options{FS: vfs.Default, MemTableSize: 32 << 20, CacheSize: 128 << 20}
 	// Keys are hashes, so each compaction rewrites all of the level below. Few, large levels keep that down.
-	opts.LBaseMaxBytes, opts.L0CompactionThreshold, opts.L0StopWritesThreshold = 256<<20, 8, 40
+	opts.LBaseMaxBytes, opts.L0CompactionThreshold, opts.L0StopWritesThreshold = 256<<20, 12, 40
 	opts.TargetFileSizes[0] = 8 << 20
 	opts.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionFastest })
 	return open(dir, opts)
