@@ -30,6 +30,12 @@ Parameters:
     AllowedPattern: '^([^@ <>]+@[^@ <>]+)?$'
     ConstraintDescription: must be one bare mail address
     Description: An address that is verified in SES, for mail to partners and notices. Without one, no mail is sent.
+  ReplyAddress:
+    Type: String
+    Default: ""
+    AllowedPattern: '^([^@ <>]+@[^@ <>]+)?$'
+    ConstraintDescription: must be one bare mail address
+    Description: An address at which SES receives partners' replies, usually MailFrom. The output ReplyRuleSet must then be activated.
   PlanningModel:
     Type: String
     Default: ""
@@ -221,6 +227,7 @@ Conditions:
   WithSandbox: !Equals [!Ref Sandbox, "true"]
   WithCognito: !Equals [!Ref OidcIssuer, ""]
   WithMail: !Not [!Equals [!Ref MailFrom, ""]]
+  WithReplies: !Not [!Equals [!Ref ReplyAddress, ""]]
   WithPlanningModel: !Not [!Equals [!Ref PlanningModel, ""]]
   WithReadingModel: !Not [!Equals [!Ref ReadingModel, ""]]
   WithAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
@@ -480,6 +487,37 @@ Resources:
             Action: s3:*
             Resource: [!GetAtt DropBucket.Arn, !Sub "${DropBucket.Arn}/*"]
             Condition: {Bool: {aws:SecureTransport: "false"}}
+          - !If
+            - WithReplies
+            - Effect: Allow
+              Principal: {Service: ses.amazonaws.com}
+              Action: s3:PutObject
+              Resource: !Sub ${DropBucket.Arn}/mail/*
+              Condition:
+                StringEquals:
+                  aws:SourceAccount: !Ref AWS::AccountId
+                  aws:SourceArn: !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:receipt-rule-set/${AWS::StackName}:receipt-rule/replies
+            - !Ref AWS::NoValue
+
+  ReplyRuleSet:
+    Type: AWS::SES::ReceiptRuleSet
+    Condition: WithReplies
+    Properties:
+      RuleSetName: !Ref AWS::StackName
+
+  ReplyRule:
+    Type: AWS::SES::ReceiptRule
+    Condition: WithReplies
+    DependsOn: DropBucketPolicy
+    Properties:
+      RuleSetName: !Ref ReplyRuleSet
+      Rule:
+        Name: replies
+        Enabled: true
+        ScanEnabled: true
+        Recipients: [!Ref ReplyAddress]
+        Actions:
+          - S3Action: {BucketName: !Ref DropBucket, ObjectKeyPrefix: mail/}
 
   DropRule:
     Type: AWS::Events::Rule
@@ -1601,6 +1639,10 @@ Resources:
       HeadStart: 10s
 
 Outputs:
+  ReplyRuleSet:
+    Condition: WithReplies
+    Description: Activate it with `aws ses set-active-receipt-rule-set`, which replaces the region's active one.
+    Value: !Ref ReplyRuleSet
   ApiUrl:
     Description: The URL for klaerfall login and every other command.
     Value: *url

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/shopspring/decimal"
 
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/record/event"
 )
 
@@ -79,7 +81,10 @@ func (t eventType) fix(attribute string, value any) { t.Schema.Properties[attrib
 
 func schemaOf(v any) (*jsonschema.Schema, error) {
 	s, err := jsonschema.ForType(reflect.TypeOf(v), &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[time.Time](): {Type: "string", Format: "date-time"},
+		reflect.TypeFor[time.Time]():       {Type: "string", Format: "date-time"},
+		reflect.TypeFor[calendar.Date]():   {Type: "string", Format: "date"},
+		reflect.TypeFor[calendar.Month]():  {Type: "string", Pattern: `^\d{4}-\d\d$`},
+		reflect.TypeFor[decimal.Decimal](): {Types: []string{"string", "number"}},
 	}})
 	allowUnknown(s)
 	return s, err

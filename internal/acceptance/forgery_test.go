@@ -80,6 +80,7 @@ func TestG4ApprovalIsGoodForOneCall(t *testing.T) {
 		w.approve(c)
 		w.want("unanswered", "open")
 
+		w.Advance(24 * time.Hour) // or the limit of one mail a day would stop it first
 		w.revive(f, c)
 		w.equal("mails", len(w.mail()), 1)
 		w.contains("the note", w.read(c.ID).Note, "approvals have been used")

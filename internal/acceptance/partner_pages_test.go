@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
-	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 )
 
 // partnerPage requests a page below /inbox/partners in German, and follows a redirect.
@@ -59,7 +59,7 @@ func (w *world) sendImportForm(file []byte, preview string, status int) string {
 func TestAListIsPreviewedAndImportedOnThePages(t *testing.T) {
 	run(t, func(w *world) {
 		w.contains("the page", w.sendImportForm([]byte("PK\x03\x04"), "", http.StatusUnprocessableEntity), "CSV UTF-8")
-		w.contains("the page", w.sendImportForm(make([]byte, partner.MaxBytes+1), "", http.StatusRequestEntityTooLarge), "1 MB")
+		w.contains("the page", w.sendImportForm(make([]byte, sheet.MaxBytes+1), "", http.StatusRequestEntityTooLarge), "1 MB")
 
 		preview := w.sendImportForm(w.excel("Partner;", "MP-ID;Firma", w.partner+";Müller <img src=x>", "9,90E+12;Gerundet"), "", http.StatusOK)
 		for _, part := range []string{"1 Partner importieren", "Zeile 4", "9,90E+12", "Müller &lt;img src=x&gt;"} {

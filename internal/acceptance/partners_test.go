@@ -12,6 +12,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/sandbox"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -230,8 +231,8 @@ func TestPartnerRequestsPastALimitAreRefused(t *testing.T) {
 	run(t, func(w *world) {
 		admin := w.API("admin")
 		_, err := admin.PreviewImport(w.ctx, w.longList(partner.MaxRows+1))
-		w.contains("the problem", w.refused(err, http.StatusUnprocessableEntity).Detail, "more than 2000 partners")
-		_, err = admin.PreviewImport(w.ctx, make([]byte, partner.MaxBytes+1))
+		w.contains("the problem", w.refused(err, http.StatusUnprocessableEntity).Detail, "more than 2000 rows")
+		_, err = admin.PreviewImport(w.ctx, make([]byte, sheet.MaxBytes+1))
 		w.refused(err, http.StatusRequestEntityTooLarge)
 		_, err = client.Get[client.Partners](w.ctx, admin, "/v1/partners?id="+strings.Repeat(w.partner+",", client.MaxPartnerIDs+1))
 		w.contains("the problem", w.refused(err, http.StatusUnprocessableEntity).Detail, "the limit is 200")

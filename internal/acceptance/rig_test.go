@@ -159,7 +159,7 @@ func (r *rig) Settle() {
 			if r.faults.dead.Load() {
 				return errKilled
 			}
-			_, err := r.API("producer").Ingest(ctx, bytes.NewReader(file), time.Time{})
+			_, err := r.API("producer").Deliver(ctx, bytes.NewReader(file), client.Delivery{Mail: sandbox.KindOf(file) == sandbox.Mail})
 			return err
 		})
 		if busy = delivered > 0; r.faults.dead.Load() {

@@ -25,10 +25,12 @@ func TestG2CheckThatCannotRunIsOneCaseAndClosesNothing(t *testing.T) {
 		w.want("unanswered", "to_approve")
 
 		// Only the check for unanswered files reads the partner's address.
-		outage := &fault{Read: "facts#contact/", Times: always}
+		outage := &fault{Read: "facts#contact/" + w.partner, Times: always}
 		w.Fault(outage)
 		w.ingest(silent[1].Bytes())
-		w.rejection()
+		incomplete := w.ours("UTILMD", "DE03")
+		w.ingest(incomplete.Bytes(), w.answer(incomplete).CONTRL(incomplete.Reference, "26"))
+		w.want("rejected", "for_person")
 		w.equal("subjects with an unknown check", w.sweep().Unknown, 2)
 		w.contains("the outage", w.want("check_unknown", "failed").Summary, "unanswered")
 		w.want("unanswered", "to_approve")

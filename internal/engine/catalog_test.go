@@ -54,6 +54,9 @@ func TestWhatIsPublishedIsTheCatalog(t *testing.T) {
 	}
 
 	for _, entry := range event.Outgoing() {
+		if entry.Type == string(event.ClassifierDisagreement) {
+			continue // it takes a model, and so is an acceptance scenario's
+		}
 		example := entry.Example.(event.NoticeData)
 		if !slices.ContainsFunc(published, func(e event.CloudEvent) bool { return string(e.Type) == entry.Type && alike(e.Data, example) }) {
 			t.Errorf("no %s was published that is like its example %+v", entry.Type, example)

@@ -52,7 +52,7 @@ func newEngine(t *testing.T, status int) *engine {
 	e.db = &store.DB{Table: tab, Clock: func() time.Time { return e.now }, Relayed: true}
 
 	site := mako.Site{Self: []string{us}, Calendar: calendar.New(), ObjectKey: []byte("key"), Market: market(t, status)}
-	all := skills.All(mako.New(site))
+	all := skills.All(mako.New(site), skills.Settings{})
 	bundled, err := skills.Definitions()
 	must(t, err)
 	definition, err := agents.Parse(bundled["mako-exception-handler"], []byte("autonomy: act_with_approval"))

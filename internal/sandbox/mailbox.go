@@ -64,7 +64,7 @@ func (s *mailSession) Data(r io.Reader) error {
 		for _, to := range s.to {
 			t.entry.Mail = append(t.entry.Mail, letter{From: s.from, To: to, Subject: subject, Body: body})
 			if mpid, ok := partnerAt(to); ok {
-				t.relent(mpid)
+				t.read(mpid, subject)
 			}
 		}
 		return nil

@@ -3,8 +3,10 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/sandbox/wire"
@@ -33,6 +35,10 @@ type Script struct {
 	// Relents has a mail to the partner's [Address] turn it to Accept. It then
 	// also answers the files that it had been silent on.
 	Relents bool `json:"relents,omitempty"`
+	// Reply is what it writes back to each mail, such as confirmed or needs_data.
+	Reply string `json:"reply,omitempty"`
+	// Introduces has it answer the PARTIN from send_partin with its own.
+	Introduces bool `json:"introduces,omitempty"`
 }
 
 var (
@@ -60,6 +66,9 @@ func (m *Market) script(ctx context.Context, mpid string, s Script) error {
 }
 
 func (s Script) validate() error {
+	if s.Reply != "" && replies[s.Reply] == "" {
+		return unprocessable("the reply must be one of %s, not %q", strings.Join(slices.Sorted(maps.Keys(replies)), ", "), s.Reply)
+	}
 	switch cmp.Or(s.Behaviour, Accept) {
 	case Accept, Silent, UnknownSender:
 		if s.Code != "" {

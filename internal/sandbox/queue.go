@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 )
@@ -19,7 +18,7 @@ func (m *Market) signalPending() {
 	}
 }
 
-// Flush hands the waiting files to deliver, oldest first, until none is left or
+// Flush hands the waiting files, of any [Kind], to deliver, oldest first, until none is left or
 // deliver fails. A file leaves the queue only after deliver has returned nil,
 // so it may come again after a crash. Deliver may call the market's routes, but
 // not Flush; concurrent calls of Flush take turns. Those of different
@@ -62,7 +61,7 @@ func (s *state) head() (waiting, error) {
 	if len(s.queue) == 0 {
 		return waiting{}, nil
 	}
-	return waiting{file: bytes.Clone(s.queue[0]), place: s.delivered}, nil
+	return waiting{file: cook(s.queue[0]), place: s.delivered}, nil
 }
 
 func (t *turn) queue(file []byte) { t.entry.Queued = append(t.entry.Queued, file) }

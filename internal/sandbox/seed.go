@@ -40,6 +40,9 @@ var companies = map[string]string{
 	nbZ29:      "Gemeindewerke Probedorf",
 	nbStranger: "Wolkenkuckucksheim Netze GmbH",
 	nbSilent:   "Überlandwerk Nirgendwo GmbH & Co. KG",
+	nbNew:      "Stadtwerke Phantasiestadt GmbH",
+	nbAsking:   "Netzbetrieb Märchental GmbH",
+	nbUnclear:  "Energieversorgung Utopia AG",
 }
 
 // Seed archives and queues the last four hours of the balance responsible party
@@ -82,7 +85,7 @@ func (t *turn) seed(self string) error {
 		return fmt.Errorf("sandbox: cannot seed for %q: %w", self, err)
 	}
 	switch {
-	case wire.IsGas(self) || slices.Contains(stromPartners, self):
+	case wire.IsGas(self) || companies[self] != "":
 		return fmt.Errorf("sandbox: cannot seed for %s: it takes a Strom MP-ID that no seeded partner has, such as %s", self, DefaultSelf)
 	case t.state.seeded == self:
 		return nil
@@ -108,10 +111,9 @@ func (d *morning) introductions() {
 		case uenb:
 			pid = "37005"
 		}
-		d.exchange(wire.File{
-			Sender: partner, Receiver: d.self, Type: "PARTIN", PID: pid, Company: companies[partner], Email: Address(partner),
-			Phone: fmt.Sprintf("+493023125%03d", 100+i), // from a block that is kept free for films
-		}, Script{})
+		f := theirPARTIN(partner, d.self, pid)
+		f.Phone = fmt.Sprintf("+493023125%03d", 100+i) // from a block that is kept free for films
+		d.exchange(f, Script{})
 	}
 }
 

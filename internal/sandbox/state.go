@@ -26,6 +26,9 @@ type entry struct {
 	// partners who have now answered all of that.
 	Ignored  []arrival `json:"ignored,omitempty"`
 	Relented []string  `json:"relented,omitempty"`
+	// Promised holds new promises, and Kept the numbers of those that have been kept.
+	Promised []promise `json:"promised,omitempty"`
+	Kept     []int     `json:"kept,omitempty"`
 	// Queued holds new files for Klärfall, and Delivered counts the ones taken
 	// from the head of the queue.
 	Queued    [][]byte `json:"queued,omitempty"`
@@ -56,6 +59,7 @@ type state struct {
 	scripts    map[string]Script    // by partner
 	ignored    map[string][]arrival // by partner
 	archive    map[unb]wire.File
+	promises   []promise // one that was kept is zero
 	queue      [][]byte
 	delivered  int
 	revision   int
@@ -100,6 +104,10 @@ func (s *state) apply(e entry) {
 	}
 	for _, partner := range e.Relented {
 		delete(s.ignored, partner)
+	}
+	s.promises = append(s.promises, e.Promised...)
+	for _, i := range e.Kept {
+		s.promises[i] = promise{}
 	}
 	s.queue = append(s.queue[min(e.Delivered, len(s.queue)):], e.Queued...)
 	s.delivered += e.Delivered

@@ -26,8 +26,12 @@ func (s *state) prepare(tool string, arguments json.RawMessage) (action, error) 
 		build = resend
 	case connector.ToolAcknowledge:
 		build = acknowledge
+	case connector.ToolSendPARTIN, connector.ToolAssign:
+		return s.introduce(tool, arguments)
+	case connector.ToolStopService:
+		return stopService(arguments)
 	default:
-		return action{}, refuse(http.StatusNotFound, "there is no tool %q, only resend and acknowledge", tool)
+		return action{}, refuse(http.StatusNotFound, "there is no tool %q, only resend, acknowledge, send_partin, assign and stop_service", tool)
 	}
 	sub, err := s.resolve(arguments)
 	if err != nil {

@@ -3,6 +3,7 @@ package skill
 import (
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 )
 
@@ -11,6 +12,8 @@ import (
 // result depends on and when it can next change.
 type Env struct {
 	Facts *facts.Reader
+	// Asks says that the agent has models, so that a [Question] gets an [Answer].
+	Asks bool
 
 	now   time.Time
 	leads map[string]time.Duration
@@ -34,6 +37,13 @@ func (e *Env) Passed(t time.Time) bool {
 		e.wake = t
 	}
 	return false
+}
+
+// Today returns the day in Berlin. What depends on it holds until midnight.
+func (e *Env) Today() calendar.Date {
+	today := calendar.DateOf(e.now)
+	e.Passed(today.At(24, 0).UTC())
+	return today
 }
 
 // Near reports whether a deadline on the named clock is within the agent's lead

@@ -8,9 +8,11 @@ import (
 	"io"
 	"slices"
 
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/record/event"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/feed"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
 // A Skill is a named bundle. Skills may share a fold, a tool, a field or a read by listing the same pointer.
@@ -22,14 +24,32 @@ type Skill struct {
 	// Fields are all that its briefs and reads can pass to a model.
 	Fields []*Field
 	Reads  []*Read
+
+	// Source, unless zero, is the subject whose first fact connects the skill.
+	Source facts.Subject
+	// Expects returns the subjects that the calendar calls for, whether or not an event has named them.
+	Expects func(ctx context.Context, r *facts.Reader, today calendar.Date) ([]facts.Subject, error)
+	// Dates returns at least the deadlines from one day up to and including another.
+	Dates func(from, until calendar.Date) []Date
+	// Guard stands before every call that is made for one of its findings.
+	Guard Guard
+	Gauge Gauge
+}
+
+// Connected reports whether the skill has something to go by.
+func (s *Skill) Connected(ctx context.Context, db *store.DB) (bool, error) {
+	if s.Source == (facts.Subject{}) {
+		return true, nil
+	}
+	return facts.Known(ctx, db, s.Source)
 }
 
 // A Fold turns events of one type into facts.
 type Fold struct {
 	Event string
-	// Accept refuses an event that must not be stored, with the cause and the remedy.
+	// Accept, if set, refuses an event that must not be stored, with the cause and the remedy.
 	Accept func(*event.Event) error
-	// Source names the subject that counts as incomplete while a large event is being folded.
+	// Source, if set, names the subject that counts as incomplete while a large event is being folded, or none.
 	Source func(*event.Event) facts.Subject
 	// Run emits the event's entries. It reads neither facts nor the clock, and
 	// emits the same entries in the same order every time, so that it can be
@@ -64,6 +84,8 @@ type Result struct {
 	// Instead names a subject whose finding covers this one's problem, and which
 	// should be looked at again.
 	Instead facts.Subject
+	// Ask is put to the agent's reading model, once for each subject.
+	Ask *Question
 }
 
 // Folds returns the distinct folds of skills for one event type.
@@ -82,6 +104,9 @@ func Folds(skills []Skill, eventType string) []*Fold {
 // Accept returns the first objection of a fold to an event.
 func Accept(skills []Skill, e *event.Event) error {
 	for _, f := range Folds(skills, e.Type) {
+		if f.Accept == nil {
+			continue
+		}
 		if err := f.Accept(e); err != nil {
 			return err
 		}

@@ -10,7 +10,9 @@ import (
 	strict "github.com/go-json-experiment/json"
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
+	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 )
 
@@ -42,8 +44,14 @@ type Tool struct {
 	Schema func() *jsonschema.Resolved
 	// Asks marks a tool that only asks the partner to put things right.
 	Asks bool
+	// Mails marks one that sends a mail, and Inward one that writes to our own ledgers alone.
+	Mails, Inward bool
+	// Attended marks one that waits for a person under any autonomy.
+	Attended bool
 	// Editable names the arguments that an approver may change. None of them says what the finding is about.
 	Editable []string
+	// Choices holds the values that some of those can have.
+	Choices map[string][]string
 	// Prose names the one argument that a model may draft, if there is one.
 	Prose string
 	// Missing, if not empty, names what the deployment lacks to use the tool.
@@ -53,6 +61,9 @@ type Tool struct {
 	Execute func(ctx context.Context, key string, req connector.ExecuteRequest) (connector.Receipt, error)
 	// Lookup is nil if the system behind the tool cannot be asked.
 	Lookup func(ctx context.Context, key string) (connector.Action, error)
+	// Offer returns the arguments with which a person may ask for the tool on a
+	// case, or nil. It is nil itself if the tool is only ever a remedy.
+	Offer func(ctx context.Context, env *Env, on Occasion) (json.RawMessage, error)
 	// Effect says what follows from an execution. It is a pure function.
 	Effect func(arguments json.RawMessage, receipt connector.Receipt) (Effect, error)
 	// Dispute says why a receipt that a person gives cannot be that of a call made
@@ -60,6 +71,17 @@ type Tool struct {
 	// tool's effect does not depend on references.
 	Dispute func(ctx context.Context, env *Env, arguments json.RawMessage, receipt connector.Receipt, attempted time.Time) (string, error)
 }
+
+// An Occasion is a case on the day that a person looks at it.
+type Occasion struct {
+	Kind    string
+	Subject facts.Subject
+	Finding *Finding
+	Today   calendar.Date
+}
+
+// Call returns the call of the tool with these arguments.
+func (t *Tool) Call(arguments any) *Call { return &Call{t.Name, canon.JSON(arguments)} }
 
 // An Effect is what an action changed.
 type Effect struct {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"testing"
 	"time"
 
@@ -50,7 +51,7 @@ func TestTheAddressComesFromTheLatestPARTINOrTheConfiguration(t *testing.T) {
 		s.introduce("P2", minute(-10), "new@grid.example")
 		s.introduce("P1", minute(-20), "old@grid.example")
 		s.ingest(utilmd("U1", monday).Bytes())
-		wantText(t, s.preview(s.want(nextWeek, "unanswered U1: act chase").Remedy).Content, "\nTo: "+want+"\n")
+		wantText(t, s.preview(s.want(minute(45), "unanswered U1: act chase").Remedy).Content, "\nTo: "+want+"\n")
 	}
 }
 
@@ -123,11 +124,18 @@ func TestAFailedMailSaysWhetherItMayHaveGoneOut(t *testing.T) {
 }
 
 func TestToolsHaveTheirPoliciesAndSayWhatTheyLack(t *testing.T) {
-	var got []string
-	for _, tool := range newSite(t).agent.Tools {
-		got = append(got, tool.Name+", "+string(tool.Policy)+", "+tool.Missing)
+	byTerms := map[string][]string{}
+	for _, s := range newSite(t).skills {
+		for _, tool := range s.Tools {
+			if terms := string(tool.Policy) + ", " + tool.Missing; !slices.Contains(byTerms[terms], tool.Name) {
+				byTerms[terms] = append(byTerms[terms], tool.Name)
+			}
+		}
 	}
-	if diff := cmp.Diff([]string{"acknowledge, one_person, connector", "resend, four_eyes, connector", "chase, one_person, mail server"}, got); diff != "" {
-		t.Error(diff)
-	}
+	equal(t, "the tools", byTerms, map[string][]string{
+		"four_eyes, connector":    {"resend", "resend_noted", "send_partin", "assign"},
+		"one_person, connector":   {"acknowledge", "stop_service"},
+		"one_person, mail server": {"chase", "notify_customer", "first_contact", "remind", "inform", "request_master_data", "chase_activation", "enquire_biko", "request_correction"},
+		"one_person, ":            {"set_deferral", "set_exception", "set_follow_up", "set_contact_address", "log_note", "set_resend_note", "set_contract_state"},
+	})
 }

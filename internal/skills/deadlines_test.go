@@ -63,7 +63,7 @@ func TestAnAnswerThatWeOweIsRaisedWithinTheLeadTime(t *testing.T) {
 			wantText(t, f.Summary, "We owe "+theirs.Sender+" the "+c.answer)
 			s.want(due.Add(time.Hour), "ack_due F: act acknowledge")
 			s.ingest(acceptance(theirs, c.answer, lead))
-			s.want(due.AddDate(0, 1, 0))
+			s.want(due.Add(12 * time.Hour))
 		})
 	}
 }

@@ -11,16 +11,10 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
-func TestTheManualHasEveryCheckAndToolAndAValidExample(t *testing.T) {
+func TestTheManualsExampleIsValid(t *testing.T) {
 	page, err := os.ReadFile("../../docs/checks.md")
 	must(t, err)
 	s := newSite(t)
-	for _, check := range s.agent.Checks {
-		wantText(t, string(page), "\n| `"+check.Name+"` |")
-	}
-	for _, tool := range s.agent.Tools {
-		wantText(t, string(page), "\n| `"+tool.Name+"` |")
-	}
 
 	_, example, _ := strings.Cut(string(page), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")

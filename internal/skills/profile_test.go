@@ -71,7 +71,7 @@ func TestAnAddressThatAnEarlierVersionStoredIsStillUsed(t *testing.T) {
 func TestAChaseTakesANoteAndOneBareAddress(t *testing.T) {
 	s := newSite(t)
 	preview := func(to, note string) (connector.Preview, error) {
-		arguments := canon.JSON(mako.Chase{To: to, Sender: us, Receiver: grid, Reference: "P1", Note: note})
+		arguments := canon.JSON(mako.Chase{Envelope: mako.Envelope{To: to, Sender: us, Note: note}, Receiver: grid, Reference: "P1"})
 		must(t, s.mako.Chase.Validate(arguments))
 		return s.mako.Chase.Preview(t.Context(), arguments)
 	}

@@ -47,7 +47,7 @@ func newSite(t *testing.T, configure ...func(*mako.Site)) *site {
 	}
 	s := &site{t: t, table: newRecorder(tab), mako: mako.New(config)}
 	s.db = &store.DB{Table: s.table, Clock: func() time.Time { return monday }}
-	s.skills = skills.All(s.mako)
+	s.skills = skills.All(s.mako, skills.Settings{})
 
 	bundled, err := skills.Definitions()
 	must(t, err)

@@ -4,22 +4,47 @@ package skills
 
 import (
 	"embed"
+	"errors"
 	"io/fs"
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills/acknowledgements"
+	"github.com/klaerfall/klaerfall/internal/skills/dayahead"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
+	"github.com/klaerfall/klaerfall/internal/skills/mako/ledgers"
+	"github.com/klaerfall/klaerfall/internal/skills/onboarding"
 	"github.com/klaerfall/klaerfall/internal/skills/registration"
+	"github.com/klaerfall/klaerfall/internal/skills/relations"
+	"github.com/klaerfall/klaerfall/internal/skills/settlement"
 )
 
 // All returns every skill. A new one is a package and a line here.
-func All(m *mako.Mako) []skill.Skill {
-	return []skill.Skill{
+func All(m *mako.Mako, s Settings) []skill.Skill {
+	l := ledgers.New(&m.Site)
+	return append([]skill.Skill{
 		acknowledgements.New(m),
 		registration.New(m),
-	}
+		relations.New(m, l),
+		dayahead.New(m, l, s.DayAhead),
+		onboarding.New(m, l, s.Onboarding),
+	}, settlement.New(m, l, s.Settlement)...)
 }
+
+// Settings are the keys of the configuration that belong to single skills.
+type Settings struct {
+	DayAhead   dayahead.Settings   `yaml:"day_ahead"`
+	Onboarding onboarding.Settings `yaml:"onboarding"`
+	Settlement settlement.Settings `yaml:"settlement"`
+}
+
+// Check names the key and the remedy of each fault.
+func (s Settings) Check() error {
+	return errors.Join(s.DayAhead.Check(), s.Onboarding.Check(), s.Settlement.Check())
+}
+
+// Lead is the agent that every site has work for, and that is listed first.
+const Lead = "mako-exception-handler"
 
 //go:embed agents/*.yaml
 var bundled embed.FS

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
@@ -120,7 +121,9 @@ func (d *Door) admit(ctx context.Context, tx *store.Tx, e *event.Event, entries 
 		countHistory(tx, historyOf(e), entries)
 	}
 	for _, a := range d.Agents {
-		if a.Subscribes(e.Type) && !e.History {
+		if concerned, err := d.concerns(ctx, a, e, entries); err != nil {
+			return err
+		} else if concerned {
 			run := runs.Create(tx, runs.Run{
 				ID: runs.ID(a.Slug, "event", id), Agent: a.Slug,
 				Trigger: runs.Trigger{Kind: "event", Event: id, Digest: e.Digest()},
@@ -138,6 +141,19 @@ func (d *Door) admit(ctx context.Context, tx *store.Tx, e *event.Event, entries 
 	}
 	start(tx, e)
 	return facts.Apply(ctx, tx, entries)
+}
+
+// concerns reports whether an event starts a round of the agent. Most files are nothing to most agents.
+func (d *Door) concerns(ctx context.Context, a *agents.Agent, e *event.Event, entries []facts.Entry) (bool, error) {
+	switch {
+	case !a.Subscribes(e.Type) || e.History:
+		return false, nil
+	case e.Folded && !slices.ContainsFunc(facts.Subjects(entries), func(s facts.Subject) bool { return a.Covers(s.Type) }):
+		return false, nil
+	case e.Type != event.TypeInterchange:
+		return true, nil // it may be the very event that connects the agent
+	}
+	return a.Connected(ctx, d.DB)
 }
 
 func start(tx *store.Tx, e *event.Event) {

@@ -152,6 +152,9 @@ func (d *Door) retract(ctx context.Context, id string, was *event.Event) error {
 // mark begins or ends the reading of an event, for the source of each of its folds.
 func (d *Door) mark(ctx context.Context, tx *store.Tx, e *event.Event, as func(context.Context, *store.Tx, facts.Subject, string) error) error {
 	for _, f := range skill.Folds(d.Skills, e.Type) {
+		if f.Source == nil || f.Source(e) == (facts.Subject{}) {
+			continue
+		}
 		if err := as(ctx, tx, f.Source(e), e.Identity()); err != nil {
 			return err
 		}

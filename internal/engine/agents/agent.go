@@ -25,6 +25,7 @@ type Agent struct {
 	// Feed says when a deadline that has passed proves nothing.
 	Feed feed.Feed
 
+	skills    []skill.Skill
 	leads     map[string]time.Duration
 	schedules []schedule
 }
@@ -51,8 +52,14 @@ func (a *Agent) assemble(skills []skill.Skill) error {
 		if i < 0 || slices.Index(a.Skills, name) < n {
 			return fmt.Errorf("skills: %q is unknown or listed twice; this build has %v", name, names)
 		}
+		a.skills = append(a.skills, skills[i])
 		a.Checks = append(a.Checks, skills[i].Checks...)
 		a.Tools, a.Fields, a.Reads = union(a.Tools, skills[i].Tools), union(a.Fields, skills[i].Fields), union(a.Reads, skills[i].Reads)
+	}
+	for _, tool := range a.Tools {
+		if skill.IsProhibited(tool.Name) {
+			return fmt.Errorf("skills: one has the tool %s, which no agent may use", tool.Name)
+		}
 	}
 	for i, t := range a.Triggers {
 		if err := a.addTrigger(t, skills); err != nil {

@@ -41,25 +41,27 @@ type Figure struct {
 	Measure Measure `json:"measure"`
 	// Kinds are the checks whose cases count. Empty is all.
 	Kinds []string `json:"kinds"`
-	// Baseline is what the site measured before it had the agent. Only the site can know.
+	// Baseline is what the site measured before it had the agent. Without one, a share has its first reading.
 	Baseline *float64 `json:"baseline"`
 }
 
-// A Measure says how a figure is taken from a week's cases.
+// A Measure says how a week's figure is taken.
 type Measure string
 
 // The measures.
 const (
 	CasesOpened Measure = "cases_opened"
 	MedianHours Measure = "median_hours"
+	// Share is what the gauges of the agent's skills read in its last sweep, in per cent.
+	Share Measure = "share"
 )
 
 func (a *Agent) checkDesk() error {
 	if slices.Contains(slices.Concat(a.Desk.Roles, a.Desk.EscalateTo), "") {
 		return errors.New("desk has an empty role; name one that your issuer gives, such as operator")
 	}
-	if !slices.Contains([]Measure{CasesOpened, MedianHours}, a.Figure.Measure) {
-		return fmt.Errorf("figure.measure is %q; use %s or %s", a.Figure.Measure, CasesOpened, MedianHours)
+	if !slices.Contains([]Measure{CasesOpened, MedianHours, Share}, a.Figure.Measure) {
+		return fmt.Errorf("figure.measure is %q; use %s, %s or %s", a.Figure.Measure, CasesOpened, MedianHours, Share)
 	}
 	if b := a.Figure.Baseline; b != nil && !(*b >= 0 && *b <= 1e9) {
 		return errors.New("figure.baseline must be a number from 0 to a billion")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
+	"github.com/klaerfall/klaerfall/internal/record/feed"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -43,10 +44,17 @@ func (l *Look) Verdict(check string) Verdict {
 	return Verdict{Check: check, Unknown: fmt.Errorf("the agent no longer has the check %s", check)}
 }
 
+// Env returns the facts and the clock as the agent's skills see them.
+func (a *Agent) Env(r *facts.Reader, now time.Time) *skill.Env {
+	env := skill.NewEnv(r, now, a.leads)
+	env.Asks = a.Mode != Coded
+	return env
+}
+
 // Look runs every check that the agent has for the subject, whatever the others
 // say (G2). It writes nothing. It fails only if it should simply be tried again.
 func (a *Agent) Look(ctx context.Context, db *store.DB, subject facts.Subject, now time.Time) (*Look, error) {
-	env := skill.NewEnv(facts.NewReader(db), now, a.leads)
+	env := a.Env(facts.NewReader(db), now)
 	look := &Look{Subject: subject, At: now, Read: env.Facts}
 	read := sync.OnceValue(func() error { return a.Feed.Read(ctx, db, now) })
 	for _, check := range a.Checks {
@@ -55,7 +63,7 @@ func (a *Agent) Look(ctx context.Context, db *store.DB, subject facts.Subject, n
 		}
 		elapsed := env.Elapsed()
 		result, err := a.run(ctx, check, env, subject.ID)
-		if err == nil && result.Finding != nil {
+		if err == nil && result.Finding != nil && check.Awaits != feed.Events {
 			err = read()
 		}
 		// An answer that is missing, or a rejection that never came, may only be held up with its source.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
@@ -71,6 +72,8 @@ type Case struct {
 	// Repeat is part of the idempotency key. Only a person raises it (G4).
 	Repeat int     `json:"repeat,omitzero"`
 	Action *Action `json:"action,omitempty"`
+	// Mailed is the last day on which a mail went out for the case.
+	Mailed calendar.Date `json:"mailed,omitzero"`
 	// ClaimsUntil is set if the case was dismissed while an answer was awaited.
 	// Until then, no other case may act on the same targets (G7).
 	ClaimsUntil time.Time `json:"claims_until,omitzero"`
@@ -109,10 +112,25 @@ func (c *Case) Edited(f *skill.Finding) bool { return c.Edit != nil && c.Edit.Of
 
 // Remedy returns the call that is to be proposed for f.
 func (c *Case) Remedy(f *skill.Finding) *skill.Call {
-	if c.Edited(f) {
+	switch {
+	case c.Detours(f):
+		return c.Request.Call
+	case c.Edited(f):
 		return &c.Edit.Call
 	}
 	return f.Remedy
+}
+
+// Detours reports whether a person has asked for another call than the remedy of f.
+func (c *Case) Detours(f *skill.Finding) bool { return c.Requested(f) && c.Request.Call != nil }
+
+// Situation is a digest of all that the agent's response to f depends on.
+func (c *Case) Situation(f *skill.Finding) string {
+	situation := []any{f.Fingerprint(), c.Next(f), f.Remedy}
+	if f.Timed {
+		situation = append(situation, f.Advice) // it says what is awaited
+	}
+	return canon.Hash(situation)[:32]
 }
 
 // A Request is a person's wish to have the remedy proposed after all.
@@ -122,6 +140,9 @@ type Request struct {
 	By string `json:"by,omitempty"`
 	// Fingerprint is that of the finding which the person saw.
 	Fingerprint string `json:"fingerprint"`
+	// Call, if set, is asked for in place of the remedy. Number tells it from the case's other such calls.
+	Call   *skill.Call `json:"call,omitempty"`
+	Number int         `json:"number,omitzero"`
 }
 
 // An Action is the last thing that our side did about a case.
@@ -145,7 +166,7 @@ func (c *Case) Requested(f *skill.Finding) bool {
 // Next says who has to move on f, given that a person's request overrules the check.
 func (c *Case) Next(f *skill.Finding) skill.Next {
 	switch {
-	case f.Remedy != nil && c.Requested(f):
+	case c.Remedy(f) != nil && c.Requested(f):
 		return skill.Act
 	case f.Remedy == nil && f.Next == skill.Act:
 		return skill.Person

@@ -49,6 +49,9 @@ func (o *Office) adjourn(ctx context.Context, a *agents.Agent, s sitting, outcom
 }
 
 func (c *conclusion) apply(ctx context.Context, tx *store.Tx, a *agents.Agent, s sitting, key table.Key) error {
+	if s.sorts() {
+		return c.answer(ctx, tx, a, key)
+	}
 	// The case is read first. If another worker takes the entry after that, the commit fails.
 	h, err := cases.Get(ctx, tx, cases.Author{By: a.Principal(), Run: s.Run}, caseOf(key))
 	if err != nil {
@@ -99,14 +102,18 @@ func FallBack(cause inquiry.Cause) string {
 	return cause.Sentence() + " The default remedy and explanation stand."
 }
 
+func (c *conclusion) senseOf(text string) inquiry.Sense {
+	if i := slices.Index(c.dossier.Texts, text); i >= 0 && i < len(c.Readings) {
+		return c.Readings[i]
+	}
+	return inquiry.Sense{Setback: cmp.Or(c.Setback, &inquiry.Setback{Cause: inquiry.Late})}
+}
+
 func (c *conclusion) addReadings(h *cases.Handle, e entry) {
 	var readings []cases.Reading
 	line := "The model has read the partner's words."
 	for _, text := range c.cleared.texts(e.Brief.Texts) {
-		sense := inquiry.Sense{Setback: cmp.Or(c.Setback, &inquiry.Setback{Cause: inquiry.Late})}
-		if i := slices.Index(c.dossier.Texts, text); i >= 0 && i < len(c.Readings) {
-			sense = c.Readings[i]
-		}
+		sense := c.senseOf(text)
 		reading := cases.Reading{Run: c.run, Quotation: sense.Quotation}
 		if i := slices.IndexFunc(c.dossier.Meanings, func(m skill.Meaning) bool { return m.Name == sense.Meaning }); i >= 0 {
 			reading.Meaning = c.dossier.Meanings[i]

@@ -1,6 +1,7 @@
 package counsel
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -27,6 +28,7 @@ const (
 const (
 	toPlan = "1"
 	toRead = "2"
+	toSort = "3" // a check's question, which belongs to no case
 )
 
 // An entry is a case in the queue. Its sort key begins with its stage and its group.
@@ -41,6 +43,9 @@ type entry struct {
 	// Counted means that the group has had this case before. Alone means that it is for this subject only.
 	Counted bool `json:"counted,omitzero"`
 	Alone   bool `json:"alone,omitzero"`
+	// Guess and Concerns are those of a [skill.Question].
+	Guess    string        `json:"guess,omitempty"`
+	Concerns facts.Subject `json:"concerns,omitzero"`
 }
 
 func queue(agent string) store.Shards { return store.Shards{Name: "counsel#" + agent, Count: 4} }
@@ -69,7 +74,7 @@ func Enqueue(ctx context.Context, a *agents.Agent, c *cases.Handle, f *skill.Fin
 
 func (e entry) add(tx *store.Tx, a *agents.Agent, stage, group string) {
 	sort := strings.Join([]string{stage + group, store.Stamp(tx.Now), e.Case, tx.ID}, "#")
-	store.Add(tx, table.Key{Partition: queue(a.Slug).For(e.Case), Sort: sort}, e)
+	store.Add(tx, table.Key{Partition: queue(a.Slug).For(cmp.Or(e.Case, e.Subject.ID)), Sort: sort}, e)
 }
 
 // group is the same for findings that one answer can serve.

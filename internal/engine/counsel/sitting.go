@@ -30,7 +30,9 @@ type sitting struct {
 	Patience time.Time `json:"patience,omitzero"`
 }
 
-func (s sitting) reads() bool { return strings.HasPrefix(s.Prefix, toRead) }
+func (s sitting) reads() bool { return !strings.HasPrefix(s.Prefix, toPlan) }
+
+func (s sitting) sorts() bool { return strings.HasPrefix(s.Prefix, toSort) }
 
 func getSitting(ctx context.Context, tx *store.Tx, a *agents.Agent) (*store.Doc[sitting], error) {
 	return store.Get[sitting](ctx, tx, table.Key{Partition: "agent#" + a.Slug, Sort: "sitting"})
@@ -78,12 +80,16 @@ func (o *Office) convene(ctx context.Context, tx *store.Tx, a *agents.Agent, doc
 	}
 	b := briefing{Cleared: o.clearance(a)}
 	if s.reads() {
-		b.Dossier = b.Cleared.toRead(members)
+		if b.Dossier = b.Cleared.toRead(members); s.sorts() {
+			b.Dossier.Task = inquiry.Sort
+		}
 	} else if b.Dossier, err = b.Cleared.toPlan(ctx, tx, a, s.Prefix, members); err != nil {
 		return err
 	}
 	for _, e := range members {
-		b.Cases = append(b.Cases, e.Case)
+		if e.Case != "" {
+			b.Cases = append(b.Cases, e.Case)
+		}
 	}
 	s.Run = runs.ID(a.Slug, runs.Consult, tx.ID)
 	run := runs.Create(tx, runs.Run{ID: s.Run, Agent: a.Slug, Version: a.Version, Digest: a.Digest, Trigger: runs.Trigger{Kind: runs.Consult}})
@@ -101,6 +107,10 @@ type briefing struct {
 // standing returns the entries whose cases still have use for an answer.
 func (o *Office) standing(ctx context.Context, entries []*store.Doc[entry]) (members []entry, _ error) {
 	for _, doc := range entries {
+		if doc.Value.Case == "" {
+			members = append(members, doc.Value)
+			continue
+		}
 		c, err := cases.Read(ctx, o.DB, doc.Value.Case)
 		if err != nil {
 			return nil, err

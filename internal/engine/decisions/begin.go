@@ -25,7 +25,11 @@ func (x *execution) begin(ctx context.Context) (*call, error) {
 		return nil, err
 	}
 
-	key := idempotencyKey(&x.p.Plan, look.Verdict(x.c.Kind).Finding.Fingerprint(), x.c.Repeat)
+	repeat := x.c.Repeat
+	if x.c.Detours(&x.c.Finding) {
+		repeat = -x.c.Request.Number
+	}
+	key := idempotencyKey(&x.p.Plan, look.Verdict(x.c.Kind).Finding.Fingerprint(), repeat)
 	claims, holder, err := claimTargets(ctx, x.p)
 	if err != nil {
 		return nil, err
@@ -100,11 +104,16 @@ func (x *execution) recheck(ctx context.Context) (*agents.Look, *obstacle, error
 
 	current := *x.c.Case
 	current.Finding = *f
-	plan, err := x.Gate.Draft(ctx, x.agent, &current, current.Remedy(f))
-	var barred *proposals.Barred
+	plan, err := x.Gate.Draft(ctx, x.tx, x.agent, &current, current.Remedy(f))
+	var (
+		barred *proposals.Barred
+		held   *proposals.Held
+	)
 	switch {
 	case ctx.Err() != nil:
 		return nil, nil, ctx.Err()
+	case errors.As(err, &held):
+		return nil, changed(held.Why + " Nothing was sent."), nil
 	case errors.As(err, &barred):
 		return nil, lasting("The plan can no longer be carried out: %v.", err), nil
 	case err != nil:

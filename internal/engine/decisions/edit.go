@@ -50,19 +50,17 @@ func (d *Desk) Edit(ctx context.Context, who policy.Principal, id string, edit E
 		if call.Arguments, err = tool.Edit(p.Plan.Arguments, edit.Changes); err != nil {
 			return invalid("the edit cannot be used: %v", err)
 		}
-		if err := stillFound(ctx, a, c); err != nil {
-			return err
-		}
-		plan, err := d.Gate.Draft(ctx, a, c.Case, &call)
-		switch _, barred := errors.AsType[*proposals.Barred](err); {
-		case barred:
-			return invalid("the edit cannot be used: %v", err)
+		plan, err := d.draft(ctx, a, c, &call)
+		switch {
 		case err != nil:
-			return fmt.Errorf("%w: %w", ErrPreview, err)
+			return err
 		case plan.Hash() == p.Plan.Hash():
 			return invalid("the edit changes nothing; approve the plan as it is")
+		case c.Detours(&c.Finding):
+			c.Request.Call = &call
+		default:
+			c.SetEdit(who, call)
 		}
-		c.SetEdit(who, call)
 		c.Record("edited", cases.Entry{Text: fmt.Sprintf("Edited by %s.", who), Proposal: p.ID, PlanHash: edit.PlanHash, Reason: edit.Reason})
 		edited = d.Gate.Offer(a, c, p, plan)
 		return d.meet(ctx, tx, who)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -63,11 +64,23 @@ func (x *execution) landed(ctx context.Context, receipt connector.Receipt) error
 	if len(receipt.References) > 0 {
 		text += ", with the reference " + strings.Join(receipt.References, ", ")
 	}
+	if x.tool != nil && x.tool.Inward {
+		text = "Entered: " + x.p.Plan.Tool
+	}
 	x.p.Receipt = &receipt
 	entry := x.p.Set(proposals.Executed, text+".")
 	entry.Key, entry.Receipt = x.p.Key, &receipt
-	x.c.Request = nil
-	x.c.Action = &cases.Action{Remedy: canon.Hash(x.p.Plan.Call()), Outcome: x.p.Outcome(x.tool), AnswerDue: effect.AnswerDue}
+	if x.tool != nil && x.tool.Mails {
+		x.c.Mailed = calendar.DateOf(receipt.SentAt)
+	}
+	// What a person has asked for on the side leaves the remedy where it was.
+	detour := x.c.Detours(&x.c.Finding)
+	if x.c.Request = nil; detour {
+		x.c.Basis = ""
+	}
+	if !detour || x.c.Action == nil {
+		x.c.Action = &cases.Action{Remedy: canon.Hash(x.p.Plan.Call()), Outcome: x.p.Outcome(x.tool), AnswerDue: effect.AnswerDue}
+	}
 	x.c.Move(cases.Open, "executed", entry)
 
 	look := outbox.Task{Kind: outbox.Look, Agent: x.c.Agent, Subject: x.c.Subject.String()}

@@ -50,6 +50,7 @@ func (d *Desk) Options(who policy.Principal, c *cases.Case, last *proposals.Prop
 	offer("retry", idle && d.mayRetry(h) == nil)
 	offer("did", idle && unchecked == nil && c.Status != cases.Open)
 	offer("propose-again", idle && c.Status == cases.ForPerson && d.mayProposeAgain(h, p) == nil)
+	offer("request", idle && unchecked == nil)
 	offer("dismiss", idle)
 	offer("close", idle)
 	return o

@@ -28,6 +28,10 @@ func (f *form) text(name string, least, most int) *form {
 	return f.add(name, &jsonschema.Schema{Type: "string", MinLength: &least, MaxLength: &most})
 }
 
+func (f *form) fraction(name string) *form {
+	return f.add(name, &jsonschema.Schema{Type: "number", Minimum: new(0.0), Maximum: new(1.0)})
+}
+
 func (f *form) oneOf(name string, values []string) *form {
 	field := &jsonschema.Schema{Type: "string"}
 	for _, v := range values {

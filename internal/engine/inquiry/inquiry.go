@@ -25,6 +25,7 @@ const (
 	Plan        Task = "plan"        // explain a group, pick its remedy and draft
 	Investigate Task = "investigate" // read about a group, then explain and advise
 	Read        Task = "read"        // say what partners' texts come down to
+	Sort        Task = "sort"        // the same, and how sure that is
 )
 
 // A Purpose names one of an agent's two models.
@@ -90,7 +91,7 @@ func Conduct(ctx context.Context, w World, d *Dossier) (v Verdict, err error) {
 		v, err = plan(ctx, w, d)
 	case Investigate:
 		v, err = investigate(ctx, w, d)
-	case Read:
+	case Read, Sort:
 		v, err = readAll(ctx, w, d)
 	default:
 		err = &Setback{Cause: Changed, Detail: string(d.Task)}
@@ -110,7 +111,7 @@ func (d *Dossier) Openings() (requests []model.Request) {
 		return []model.Request{investigateTalk(d).request}
 	}
 	for _, text := range d.Texts {
-		requests = append(requests, readTalk(text, d.Meanings).request)
+		requests = append(requests, readTalk(text, d).request)
 	}
 	return requests
 }

@@ -93,7 +93,7 @@ func serve(ctx context.Context, w World, d *Dossier, call model.Call) (string, e
 	}
 	lines := []string{fmt.Sprintf("Texts of the partner: %d", len(sample.Texts))}
 	for _, text := range sample.Texts {
-		sense, err := read(ctx, w, text, d.Meanings)
+		sense, err := read(ctx, w, text, d)
 		if err != nil {
 			return "", err
 		}

@@ -30,9 +30,9 @@ type Gate struct {
 	Calendar *calendar.Calendar
 }
 
-// Draft validates a call, previews it and asks policy whether the agent may
-// propose it. It sends and stores nothing. An error that is not a [*Barred] may pass.
-func (g *Gate) Draft(ctx context.Context, a *agents.Agent, c *cases.Case, call *skill.Call) (*Plan, error) {
+// Draft validates a call, previews it and asks the guards and policy whether the agent
+// may propose it. It sends and stores nothing. An error that is not a [*Barred] may pass.
+func (g *Gate) Draft(ctx context.Context, tx *store.Tx, a *agents.Agent, c *cases.Case, call *skill.Call) (*Plan, error) {
 	tool := a.Tool(call.Tool)
 	switch {
 	case tool == nil || tool.Policy == skill.Never:
@@ -44,6 +44,9 @@ func (g *Gate) Draft(ctx context.Context, a *agents.Agent, c *cases.Case, call *
 		return nil, &Barred{err}
 	}
 
+	if err := guard(ctx, tx, a, c, tool); err != nil {
+		return nil, err
+	}
 	preview, err := tool.Preview(ctx, call.Arguments)
 	if errors.Is(err, connector.ErrRefused) {
 		return nil, &Barred{err}
@@ -83,7 +86,7 @@ func ModeOf(a *agents.Agent) Mode {
 // Autonomous reports whether the agent needs nobody's approval to use a tool on
 // a case. It always does if a model or an editor has had a say in the remedy (G6).
 func Autonomous(a *agents.Agent, tool *skill.Tool, c *cases.Case) bool {
-	return a.Autonomy == agents.Act && tool.Policy == skill.OnePerson && !c.Finding.Steered && !c.Edited(&c.Finding)
+	return a.Autonomy == agents.Act && tool.Policy == skill.OnePerson && !tool.Attended && !c.Detours(&c.Finding) && !c.Finding.Steered && !c.Edited(&c.Finding)
 }
 
 // Offer makes a plan from [Gate.Draft] the case's next proposal. earlier is
@@ -95,9 +98,9 @@ func (g *Gate) Offer(a *agents.Agent, c *cases.Handle, earlier *Handle, plan *Pl
 	p := Proposal{
 		ID: c.ID + "-" + strconv.Itoa(c.Proposals), Plan: *plan, Policy: tool.Policy, Mode: ModeOf(a),
 		ProposedAt: now, ExpiresAt: a.ApprovalWindow.End(g.Calendar, now), Calendar: g.Calendar.Digest(),
-		Steered: c.Finding.Steered && c.Finding.Next == skill.Act,
+		Steered: c.Finding.Steered && c.Finding.Next == skill.Act && !c.Detours(&c.Finding),
 	}
-	if c.Edited(&c.Finding) {
+	if c.Edited(&c.Finding) && !c.Detours(&c.Finding) {
 		p.Editor = c.Edit.By
 	}
 	if c.Requested(&c.Finding) {

@@ -102,11 +102,7 @@ func (v *visit) pursue(ctx context.Context, kind string, f *skill.Finding) error
 	}
 
 	next := c.Next(f)
-	situation := []any{f.Fingerprint(), next, f.Remedy}
-	if f.Timed {
-		situation = append(situation, f.Advice) // it says what is awaited
-	}
-	if basis := canon.Hash(situation)[:32]; basis != c.Basis {
+	if basis := c.Situation(f); basis != c.Basis {
 		c.Basis = basis
 		return v.respond(ctx, c, p, next)
 	}
@@ -148,11 +144,23 @@ func (v *visit) respond(ctx context.Context, c *cases.Handle, p *proposals.Handl
 
 func (v *visit) propose(ctx context.Context, c *cases.Handle, p *proposals.Handle) error {
 	f := &c.Finding
-	plan, err := v.gate.Draft(ctx, v.agent, c.Case, c.Remedy(f))
-	var barred *proposals.Barred
+	call := c.Remedy(f)
+	plan, err := v.gate.Draft(ctx, v.tx, v.agent, c.Case, call)
+	var (
+		barred *proposals.Barred
+		held   *proposals.Held
+	)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.As(err, &held):
+		p.Withdraw(held.Why)
+		c.Basis = ""
+		if text := fmt.Sprintf("%s Klärfall does not propose %s before %s.", held.Why, call.Tool, calendar.Spell(held.Until)); text != c.Note {
+			c.Move(cases.ForPerson, "held", cases.Entry{Text: text})
+		}
+		v.look.Read.Include(held.Read)
+		v.wakeAt(held.Until)
 	case errors.As(err, &barred) && f.Steered && !c.Edited(f):
 		p.Withdraw("The tool can no longer be used.")
 		c.Disregard()
@@ -160,13 +168,13 @@ func (v *visit) propose(ctx context.Context, c *cases.Handle, p *proposals.Handl
 		c.LookAgain()
 	case errors.As(err, &barred):
 		p.Withdraw("The tool can no longer be used.")
-		c.Move(cases.ForPerson, "handed_over", cases.Entry{Text: fmt.Sprintf("Klärfall cannot %s here: %v. %s", f.Remedy.Tool, err, f.Headline())})
+		c.Move(cases.ForPerson, "handed_over", cases.Entry{Text: fmt.Sprintf("Klärfall cannot %s here: %v. %s", call.Tool, err, f.Headline())})
 	case err != nil:
 		p.Withdraw("The plan could not be previewed again.")
 		c.Basis = ""
 		if c.Status != cases.Failed {
 			c.Move(cases.Failed, "failed", cases.Entry{Text: fmt.Sprintf(
-				"All checks ran, but the preview of %s failed: %v. Nothing was sent, and Klärfall keeps trying.", f.Remedy.Tool, err)})
+				"All checks ran, but the preview of %s failed: %v. Nothing was sent, and Klärfall keeps trying.", call.Tool, err)})
 		}
 		v.retry(c.MovedAt)
 	case p != nil && p.Alive() && p.Plan.Hash() == plan.Hash():

@@ -59,6 +59,9 @@ func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run
 	}
 	run.Version, run.Digest = a.Version, a.Digest
 	if run.Sweeps() && run.Cursor == "" {
+		if err := r.expect(ctx, a); err != nil {
+			return err
+		}
 		if err := beginSweep(ctx, tx, a, run); err != nil {
 			return err
 		}
@@ -85,6 +88,7 @@ func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run
 			if v, err = r.visit(ctx, tx, a, run.ID, next.Subject); err == nil {
 				run.Cursor = next.Position
 				visited = account(run, v, visited)
+				err = gauge(ctx, a, run, v)
 			}
 		}
 		if err != nil {

@@ -8,9 +8,11 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
+	"github.com/klaerfall/klaerfall/internal/engine/tally"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // sweeping lets an agent have one sweep at a time. It needs no lease: the
@@ -52,9 +54,24 @@ func beginSweep(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Ru
 		run.Cursor = facts.ChangedSince(run.Scope.Since)
 	}
 	s.Run, s.Partial = run.ID, run.Cursor > from
+	if s.Resume == "" && run.Scope.Since.IsZero() && a.Figure.Measure == agents.Share {
+		run.Gauged = &skill.Share{}
+	}
 	s.Missed = s.Missed && (s.Partial || s.Resume != "")
 	store.Save(tx, doc)
 	return nil
+}
+
+// gauge adds a subject to what a sweep measures. A sweep that cannot judge one gives no reading.
+func gauge(ctx context.Context, a *agents.Agent, run *runs.Run, v *visit) error {
+	if run.Gauged == nil {
+		return nil
+	}
+	share, err := a.Gauge(ctx, v.look)
+	if *run.Gauged = run.Gauged.Plus(share); v.unknown || err != nil {
+		run.Gauged = nil
+	}
+	return ctx.Err()
 }
 
 // endSweep lets the next sweep begin. Of another kind of run it only notes that it fell short.
@@ -70,6 +87,11 @@ func endSweep(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Run)
 	if !run.Sweeps() {
 		doc.Value.Missed = true
 		return nil
+	}
+	if g := run.Gauged; g != nil && g.Whole > 0 && run.Status == runs.Done {
+		if err := tally.Measure(ctx, tx, a.Slug, *g); err != nil {
+			return err
+		}
 	}
 	was := doc.Value
 	doc.Value = sweeping{Missed: was.Missed}

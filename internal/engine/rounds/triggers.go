@@ -77,7 +77,7 @@ func (r *Rounds) Schedule(ctx context.Context, a *agents.Agent) error {
 	return r.DB.Update(ctx, func(tx *store.Tx) error {
 		doc, err := getScheduled(ctx, tx, a)
 		if err == nil && (doc.Value.Digest != a.Digest || doc.Value.Next.Before(tx.Now)) {
-			fire(tx, a, doc)
+			err = fire(ctx, tx, a, doc)
 		}
 		return err
 	})
@@ -92,7 +92,7 @@ func (r *Rounds) Cron(ctx context.Context, task outbox.Task) error {
 	return r.DB.Update(ctx, func(tx *store.Tx) error {
 		doc, err := getScheduled(ctx, tx, a)
 		if err == nil && doc.Value.Next.Equal(task.Due) {
-			fire(tx, a, doc)
+			err = fire(ctx, tx, a, doc)
 		}
 		return err
 	})
@@ -100,8 +100,12 @@ func (r *Rounds) Cron(ctx context.Context, task outbox.Task) error {
 
 // fire starts the sweep that is due, if one is, and sets the timer for the next.
 // Any number of firings that were missed become one sweep.
-func fire(tx *store.Tx, a *agents.Agent, doc *store.Doc[scheduled]) {
-	if due := doc.Value.Next; !due.IsZero() && !due.After(tx.Now) {
+func fire(ctx context.Context, tx *store.Tx, a *agents.Agent, doc *store.Doc[scheduled]) error {
+	connected, err := a.Connected(ctx, tx.DB)
+	if err != nil {
+		return err
+	}
+	if due := doc.Value.Next; connected && !due.IsZero() && !due.After(tx.Now) {
 		id := runs.ID(a.Slug, "cron", store.Stamp(due))
 		runs.Create(tx, runs.Run{ID: id, Agent: a.Slug, Trigger: runs.Trigger{Kind: "cron"}})
 		runs.Start(tx, id)
@@ -111,4 +115,5 @@ func fire(tx *store.Tx, a *agents.Agent, doc *store.Doc[scheduled]) {
 	if next := doc.Value.Next; !next.IsZero() {
 		outbox.Add(tx, outbox.Task{Kind: outbox.Cron, Agent: a.Slug, Due: next})
 	}
+	return nil
 }

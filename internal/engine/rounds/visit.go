@@ -7,6 +7,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
+	"github.com/klaerfall/klaerfall/internal/engine/counsel"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
@@ -68,6 +69,12 @@ func (r *Rounds) visit(ctx context.Context, tx *store.Tx, a *agents.Agent, run s
 func (v *visit) take(ctx context.Context, verdict agents.Verdict) error {
 	if verdict.Unknown != nil {
 		return v.outage(ctx, verdict)
+	}
+	if verdict.Ask != nil && !v.standing.Asked {
+		v.standing.Asked = true
+		if err := counsel.Pose(ctx, v.tx, v.agent, v.look.Subject, verdict.Ask); err != nil {
+			return err
+		}
 	}
 	if verdict.Finding != nil {
 		return v.pursue(ctx, verdict.Check, verdict.Finding)

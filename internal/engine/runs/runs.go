@@ -15,6 +15,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // A Status is Running until the run has ended in one of the others.
@@ -79,6 +80,8 @@ type Run struct {
 	StartedAt time.Time `json:"started_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
 
+	// Gauged is what a sweep has measured so far. It is nil if the sweep leaves something out.
+	Gauged *skill.Share `json:"gauged,omitempty"`
 	// Steps counts the records of a consultation, and Cost what it has spent or reserved.
 	Steps int            `json:"steps,omitzero"`
 	Cost  budgets.Amount `json:"cost,omitzero"`

@@ -16,6 +16,7 @@ type Figures struct {
 	Took      map[string]Spans `json:"took,omitempty"`
 	Decisions Counts[Decision] `json:"decisions,omitempty"`
 	Runs      Counts[Ending]   `json:"runs,omitempty"`
+	Gauge     Reading          `json:"gauge,omitzero"`
 }
 
 // A Decision is what people made of a proposal.
@@ -59,6 +60,9 @@ func (f *Figures) Add(other Figures) {
 	f.Outcomes.merge(other.Outcomes)
 	f.Decisions.merge(other.Decisions)
 	f.Runs.merge(other.Runs)
+	if other.Gauge.At.After(f.Gauge.At) {
+		f.Gauge = other.Gauge
+	}
 	for kind, spans := range other.Took {
 		f.addSpans(kind, spans)
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
+	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/engine/sources"
 	"github.com/klaerfall/klaerfall/internal/host/telemetry"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
@@ -100,7 +101,7 @@ func New(c Config, b Backends) (*App, error) {
 		return nil, err
 	}
 	m := mako.New(site)
-	all := append(skills.All(m), b.Skills...)
+	all := append(skills.All(m, c.Settings), b.Skills...)
 	for _, tool := range toolsOf(all) {
 		b.Probe.Tool(tool)
 		heedTurnstile(tool)
@@ -187,6 +188,20 @@ func (a *App) Prepare(ctx context.Context) error {
 	return a.notices.Resume(ctx)
 }
 
+// Sweep starts a sweep of each agent that is connected.
+func (a *App) Sweep(ctx context.Context) error {
+	for _, agent := range a.rounds.Agents {
+		connected, err := agent.Connected(ctx, a.DB)
+		if connected {
+			_, err = a.rounds.RunNow(ctx, agent.Principal(), agent.Slug, "", runs.Scope{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // ErrUnprepared means that the table holds no deployment yet.
 var ErrUnprepared = errors.New("the table has never been prepared")
 
@@ -253,7 +268,8 @@ func Agents(c Config, all []skill.Skill) (catalog, active agents.Roster, err err
 	}
 	slugs := slices.Concat(slices.Collect(maps.Keys(bundled)), slices.Collect(maps.Keys(c.Agents)))
 	slices.Sort(slugs)
-	for _, slug := range slices.Compact(slugs) {
+	slugs = slices.DeleteFunc(slices.Compact(slugs), func(slug string) bool { return slug == skills.Lead })
+	for _, slug := range append([]string{skills.Lead}, slugs...) {
 		definition, err := agents.Parse(bundled[slug], c.Agents[slug])
 		if err != nil {
 			return nil, nil, fmt.Errorf("agents.%s: %w", slug, err)

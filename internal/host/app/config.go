@@ -15,6 +15,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/market/ident"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
+	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
 // A Config is the configuration file. docs/configuration.md explains each key.
@@ -45,6 +46,8 @@ type Config struct {
 	Models      Models      `yaml:"models"`
 	ModelBudget ModelBudget `yaml:"model_budget"`
 	Withhold    Withhold    `yaml:"withhold"`
+
+	skills.Settings `yaml:",inline"`
 
 	// Agents overlays the bundled definition with the same slug, or defines another agent.
 	Agents map[string]yaml.RawMessage `yaml:"agents"`
@@ -120,7 +123,7 @@ func (c *Config) Validate() error {
 			errs = append(errs, fmt.Errorf("partners.%s.email: %q is not one bare mail address, such as mako@partner.example", id, partner.Email))
 		}
 	}
-	return errors.Join(append(errs, c.checkNotices(), c.checkSources(), c.checkModels(), c.Producers.Check())...)
+	return errors.Join(append(errs, c.checkNotices(), c.checkSources(), c.checkModels(), c.Producers.Check(), c.Check())...)
 }
 
 func (c *Config) inboxURL() string { return strings.TrimSuffix(c.URL, "/") }

@@ -132,7 +132,7 @@ func (c *Config) checkAgents() error {
 			return fmt.Errorf("agents.%s: no bundled agent has this slug; use one of %s, or define a new agent by naming its skills", slug, known)
 		}
 	}
-	_, _, err = Agents(*c, skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()})))
+	_, _, err = Agents(*c, skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()}), c.Settings))
 	return err
 }
 

@@ -79,8 +79,8 @@ func (c *Config) checkSources() error {
 
 func (s Source) check() error {
 	switch {
-	case !slices.Contains([]feed.Direction{"", feed.Sent, feed.Received, feed.Both}, s.Carries):
-		return errors.New("carries: write sent, received or both")
+	case !slices.Contains([]feed.Direction{"", feed.Sent, feed.Received, feed.Both, feed.Events}, s.Carries):
+		return errors.New("carries: write sent, received, both or events")
 	case s.Hours.From > s.Hours.Until:
 		return errors.New("hours: they must end on the day on which they begin, such as 06:00-22:00")
 	case slices.Contains(s.Folders, ""):

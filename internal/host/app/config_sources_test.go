@@ -22,7 +22,7 @@ func TestAMistakenSourceIsRefusedWithItsRemedy(t *testing.T) {
 	inSite(t)
 	for source, want := range map[string]string{
 		"all: {silent_after: 1h}":               "choose another",
-		"mako: {carries: inbound}":              "write sent, received or both",
+		"mako: {carries: inbound}":              "write sent, received, both or events",
 		"mako: {silent_after: 5m}":              "write a time from 10m",
 		"mako: {hours: '22:00-06:00'}":          "must end on the day",
 		"mako: {folders: ['']}":                 "write a path there",

@@ -24,6 +24,6 @@ func LoadCounsel(path string) (*counsel.Office, error) {
 	if o.Policy, _, err = loadPolicies(c.ExtraPolicies); err != nil {
 		return nil, err
 	}
-	_, o.Agents, err = Agents(c, skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()})))
+	_, o.Agents, err = Agents(c, skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()}), c.Settings))
 	return o, err
 }

@@ -91,7 +91,7 @@ func Run(ctx context.Context, inputs []files.File, o Options) (_ *Report, err er
 
 	r := reader{
 		db:       &store.DB{Table: scratch, Clock: time.Now},
-		skills:   skills.All(mako.New(mako.Site{Self: o.Self, Calendar: calendar.New(o.Holidays...), WatchFrom: o.Since, ObjectKey: []byte(rand.Text())})),
+		skills:   skills.All(mako.New(mako.Site{Self: o.Self, Calendar: calendar.New(o.Holidays...), WatchFrom: o.Since, ObjectKey: []byte(rand.Text())}), skills.Settings{}),
 		progress: o.Progress,
 	}
 	report := &Report{Files: make([]File, len(inputs))}

@@ -47,10 +47,11 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		workCommand("propose-again", "Have a case's remedy proposed again"),
 		workCommand("did", "Say that you have done what a case asks"),
 		workCommand("dismiss", "Close a case that needs nothing"),
-		closeCommand(), editCommand(), settleCommand(), triageCommand("retry", "Have what failed tried again now"))
+		closeCommand(), editCommand(), requestCommand(), settleCommand(), triageCommand("retry", "Have what failed tried again now"))
 	group(root, "team", "Share the work:",
 		triageCommand("claim", "Tell colleagues that you are on a case"), triageCommand("release", "Give a case back to its desk"),
 		assignCommand(), commentCommand(), snoozeCommand(), triageCommand("wake", "End a snooze"), activityCommand(), absencesCommand(), partnersCommand())
+	group(root, "market", "Follow the market:", deadlinesCommand(), onboardingCommand(), sortCommand(), settlementCommand(), ledgersCommand())
 	group(root, "agents", "Look after the agents:", agentsCommand(), runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand())
 	group(root, "models", "Look after the models:", egressCommand(), budgetsCommand(), memoryCommand(), forgetCommand())
 	group(root, "stack", "Look after a stack on AWS:", redriveCommand())

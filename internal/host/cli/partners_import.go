@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
-	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
 
@@ -25,9 +25,9 @@ func readList(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	list, err := io.ReadAll(io.LimitReader(file, partner.MaxBytes+1))
-	if len(list) > partner.MaxBytes {
-		return nil, partner.ErrTooLarge
+	list, err := io.ReadAll(io.LimitReader(file, sheet.MaxBytes+1))
+	if len(list) > sheet.MaxBytes {
+		return nil, sheet.ErrTooLarge
 	}
 	return list, err
 }

@@ -24,8 +24,8 @@ func TestPartnersAreImportedShownAndDeferred(t *testing.T) {
 	klaerfall(t, 0, "partners", "imports").prints("partners.csv 3")
 	klaerfall(t, 0, "partners", silent).prints("email clearing@nirgendwo.example import", "overruled", "deferred until 2026-12-31 Umstellung")
 	klaerfall(t, 0, "partners", "lift", silent).prints("can be chased again")
-	if all := decode[client.Page[client.Partner]](klaerfall(t, 0, "partners", "--json")); len(all.Items) != 10 {
-		t.Errorf("the directory has %d partners, want the 8 of the seed and 2 new ones", len(all.Items))
+	if all := decode[client.Page[client.Partner]](klaerfall(t, 0, "partners", "--json")); len(all.Items) != 13 {
+		t.Errorf("the directory has %d partners, want the 11 of the seed and 2 new ones", len(all.Items))
 	}
 
 	faulty := folder(t, map[string][]byte{"list.csv": []byte("MP-ID;Name\n9,90E+12;Netz\n" + partner + ";\x1b[2JNetz\n")})

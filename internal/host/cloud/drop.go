@@ -36,6 +36,9 @@ type drop struct {
 	} `json:"object"`
 }
 
+// mailPrefix is where the receipt rule has SES put a mail, under a name with no ending.
+const mailPrefix = "mail/"
+
 var errGone = errors.New("it was deleted from the bucket before it could be read")
 
 // receiveFile admits a dropped file, whose time of receipt is its arrival. A
@@ -47,6 +50,9 @@ func (c *core) receiveFile(ctx context.Context, in events.EventBridgeEvent) erro
 	}
 	if strings.HasSuffix(d.Object.Key, "/") {
 		return nil // the console's way to make a folder
+	}
+	if d.Object.Key == mailPrefix+"AMAZON_SES_SETUP_NOTIFICATION" {
+		return nil // SES has tried whether it may write here
 	}
 	trouble := refused("file", d.Object.Key)
 
@@ -90,7 +96,8 @@ func (c *core) openFile(ctx context.Context, d drop, in events.EventBridgeEvent)
 		return nil, err
 	}
 	defer content.Close()
-	return c.app.Door.OpenFile(content, admission.Delivery{Producer: theBucket.ID, Source: feed.Bucket, ArrivedAt: in.Time})
+	open := c.app.Door.Opener(files.IsMail(d.Object.Key) || strings.HasPrefix(d.Object.Key, mailPrefix))
+	return open(content, admission.Delivery{Producer: theBucket.ID, Source: feed.Bucket, ArrivedAt: in.Time})
 }
 
 func (c *core) download(ctx context.Context, d drop, key string) (io.ReadCloser, error) {

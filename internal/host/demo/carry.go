@@ -3,6 +3,7 @@ package demo
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -17,7 +18,7 @@ import (
 )
 
 // producer is the name under which the market delivers its files, and that of their source.
-const producer = "practice-market"
+const producer = sandbox.Source
 
 const leftOut = "left out a file of the practice market"
 
@@ -33,7 +34,7 @@ func preload(ctx context.Context, c app.Config, b app.Backends, market *sandbox.
 		return err
 	}
 	_, err = market.Flush(ctx, func(ctx context.Context, file []byte) error {
-		parcel, err := core.Door.OpenFile(bytes.NewReader(file), admission.Delivery{Producer: producer, Source: producer})
+		parcel, err := open(core.Door, file)
 		if err != nil {
 			b.Log.WarnContext(ctx, leftOut, "error", err)
 			return nil
@@ -42,6 +43,18 @@ func preload(ctx context.Context, c app.Config, b app.Backends, market *sandbox.
 		return err
 	})
 	return err
+}
+
+func open(door *admission.Door, item []byte) (*admission.Parcel, error) {
+	kind := sandbox.KindOf(item)
+	if kind != sandbox.Event {
+		return door.Opener(kind == sandbox.Mail)(bytes.NewReader(item), admission.Delivery{Producer: producer, Source: producer})
+	}
+	var e sandbox.CloudEvent
+	if err := json.Unmarshal(item, &e); err != nil {
+		return nil, err
+	}
+	return door.OpenEvent(e.Type, e.Source, e.ID, e.Data, producer)
 }
 
 // A carrier takes the market's files to the API, as any producer would.
@@ -98,8 +111,12 @@ func (c carrier) ingest(ctx context.Context, file []byte) error {
 		return err
 	}
 	api := &client.Client{URL: c.url, Token: token}
-	err = client.Patiently(ctx, func() error {
-		_, err := api.Deliver(ctx, bytes.NewReader(file), client.Delivery{Source: producer})
+	err = client.Patiently(ctx, func() (err error) {
+		if kind := sandbox.KindOf(file); kind == sandbox.Event {
+			_, err = api.Publish(ctx, file)
+		} else {
+			_, err = api.Deliver(ctx, bytes.NewReader(file), client.Delivery{Source: producer, Mail: kind == sandbox.Mail})
+		}
 		return err
 	}, func(p *client.Problem) { c.log.InfoContext(ctx, "the practice market waits", "limit", p.Reason) })
 	if p, ok := errors.AsType[*client.Problem](err); ok && p.Status == http.StatusUnprocessableEntity {

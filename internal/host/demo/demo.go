@@ -89,6 +89,9 @@ func Run(ctx context.Context, o Options) (err error) {
 		if err := market.Seed(s.Self); err != nil {
 			return fmt.Errorf("%w; or start with --empty", err)
 		}
+		if err := market.SeedAgents(ctx); err != nil {
+			return err
+		}
 	}
 	if err := s.save(o.Dir); err != nil {
 		return err
@@ -100,7 +103,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	go func() { _ = local.Serve(marketCtx, ports.market, market.Handler()) }()
 	go func() { _ = market.ServeSMTP(ports.mail) }()
 
-	configure(&config, issuer.URL(), ports)
+	configure(&config, issuer.URL(), ports, s.Empty)
 	if err := errors.Join(config.Validate(), local.ConnectMail(config, &backends)); err != nil {
 		return err
 	}
@@ -127,6 +130,12 @@ func Run(ctx context.Context, o Options) (err error) {
 	group.Go(func() error {
 		c := carrier{market, core, issuer, url(ports.api), o.Log}
 		c.carry(ctx)
+		if firstStart && !s.Empty {
+			// This gives each agent's figure its first reading.
+			if err := errors.Join(core.Settle(ctx), core.Sweep(ctx), core.Settle(ctx)); err != nil {
+				return err
+			}
+		}
 		info, err := publish(o.Dir, s, ports, issuer, backends.Clock())
 		if err != nil {
 			return err
@@ -139,12 +148,22 @@ func Run(ctx context.Context, o Options) (err error) {
 	return group.Wait()
 }
 
-func configure(c *app.Config, issuer string, p *ports) {
+func configure(c *app.Config, issuer string, p *ports, empty bool) {
 	c.URL = url(p.api)
 	c.OIDC = app.OIDC{Issuer: issuer, Audience: demoissuer.Audience}
 	c.Connector = &app.Connector{URL: url(p.market), PreviewToken: app.Secret{Value: previewToken}, ExecuteToken: app.Secret{Value: executeToken}}
 	c.Mail = &app.Mail{From: sandbox.Address(c.Self[0]), Host: "127.0.0.1", Port: port(p.mail), TLS: "none"}
 	// The market speaks only when it is spoken to, so its source has no limit: an idle demo is no outage.
 	c.Sources = app.Sources{producer: {}}
-	c.Agents = map[string]yaml.RawMessage{"mako-exception-handler": yaml.RawMessage("autonomy: act_with_approval")}
+	c.Agents = map[string]yaml.RawMessage{}
+	for _, slug := range []string{"mako-exception-handler", "day-ahead-watch", "partner-onboarding", "settlement-watch"} {
+		c.Agents[slug] = yaml.RawMessage("autonomy: act_with_approval")
+	}
+	c.DayAhead.CustomerEmail, c.Onboarding.Bilanzkreise = sandbox.Address(sandbox.Customer), []string{sandbox.Bilanzkreis}
+	if !empty {
+		c.Partners = map[string]app.Partner{}
+		for _, mpid := range sandbox.Newcomers {
+			c.Partners[mpid] = app.Partner{Email: sandbox.Address(mpid)}
+		}
+	}
 }

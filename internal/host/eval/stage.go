@@ -40,7 +40,7 @@ func newStage(t table.Table, m Models) (*stage, error) {
 	all := skills.All(mako.New(mako.Site{
 		Self: []string{self}, Calendar: calendar.New(), ObjectKey: []byte("evaluation"),
 		Market: &connector.Client{}, Mail: &smtp.Client{}, Addresses: s.addresses,
-	}))
+	}), skills.Settings{})
 	bundled, err := skills.Definitions()
 	if err != nil {
 		return nil, err

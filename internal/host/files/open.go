@@ -73,3 +73,8 @@ func Cause(err error) string {
 	}
 	return err.Error()
 }
+
+// IsMail tells a mail from an EDIFACT file by its name.
+func IsMail(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".eml")
+}

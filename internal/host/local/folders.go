@@ -59,7 +59,7 @@ func (d door) Deliver(ctx context.Context, f files.File, arrivedAt time.Time) (c
 	ctx = context.WithValue(ctx, callerKey{}, theFolders.ID)
 	var ticket admission.Ticket
 	err := watch.Read(f, func(content io.Reader) (err error) {
-		parcel, err := d.Door.OpenFile(content, admission.Delivery{Producer: theFolders.ID, Source: d.source, ArrivedAt: arrivedAt})
+		parcel, err := d.Door.Opener(files.IsMail(f.Name))(content, admission.Delivery{Producer: theFolders.ID, Source: d.source, ArrivedAt: arrivedAt})
 		if err != nil {
 			ticket, err = d.Door.FirstAnswer(ctx, err)
 		} else {

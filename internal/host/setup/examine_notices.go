@@ -16,7 +16,7 @@ import (
 
 // notices looks for a channel that would stay silent. Any word may be a role or a kind, so a mistyped one loads.
 func (s *site) notices(context.Context) doctor.Finding {
-	_, active, err := app.Agents(s.Config, skills.All(mako.New(mako.Site{Self: s.Self, Calendar: calendar.New()})))
+	_, active, err := app.Agents(s.Config, skills.All(mako.New(mako.Site{Self: s.Self, Calendar: calendar.New()}), s.Settings))
 	if err != nil {
 		return doctor.Found(doctor.Unknown, "%s.", err).Fix("Correct the section agents.")
 	}

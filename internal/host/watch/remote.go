@@ -55,7 +55,7 @@ func (r *Remote) Deliver(ctx context.Context, f files.File, arrivedAt time.Time)
 	}
 	err = r.Call(ctx, func(api *client.Client) error {
 		return Read(f, func(content io.Reader) (err error) {
-			a, err = api.Deliver(ctx, content, client.Delivery{Source: r.Source, ReceivedAt: r.ReceivedAt, ArrivedAt: arrivedAt})
+			a, err = api.Deliver(ctx, content, client.Delivery{Mail: files.IsMail(f.Name), Source: r.Source, ReceivedAt: r.ReceivedAt, ArrivedAt: arrivedAt})
 			return err
 		})
 	})

@@ -48,6 +48,9 @@ func (d Date) String() string { return fmt.Sprintf("%04d-%02d-%02d", d.Year, d.M
 // IsZero reports whether d is the zero Date, which stands for no date.
 func (d Date) IsZero() bool { return d == Date{} }
 
+// Before reports whether d comes before other.
+func (d Date) Before(other Date) bool { return d.utc().Before(other.utc()) }
+
 // At returns the moment at which clocks in Berlin show the given time on d.
 // Hour 24 is the end of the day.
 func (d Date) At(hour, minute int) time.Time {

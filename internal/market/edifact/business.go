@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/klaerfall/klaerfall/internal/market/ident"
 )
@@ -28,6 +29,7 @@ type business struct {
 type draft struct {
 	id, pid, location string
 	period            period
+	effective         time.Time
 
 	// transfer says that the location is the Bilanzkreis of an Überführungszeitreihe,
 	// which is told from others by its origin, gebiet and series.
@@ -58,6 +60,9 @@ func (b *business) add(seg segment) error {
 		b.addLocation(seg)
 	case "DTM":
 		b.current.period.add(b.kind, seg)
+		if q := seg.qualifier(); string(q) == "158" || string(q) == "159" {
+			b.current.effective = momentOf(seg.value(1, 1, maxKey))
+		}
 	case "CCI", "CAV", "NAD":
 		b.current.addZOE(seg)
 	}
@@ -140,13 +145,17 @@ func (b *business) close() error {
 		return nil
 	}
 	pid := cmp.Or(b.current.pid, b.messagePID)
+	if pid != "55062" && pid != "55063" {
+		b.current.effective = time.Time{}
+	}
 	return b.reader.visit.Transaction(Transaction{
-		Message:  b.message,
-		Document: b.document,
-		ID:       b.current.id,
-		PID:      pid,
-		Object:   b.object(pid),
-		Period:   b.current.period.text(b.kind),
+		Message:   b.message,
+		Document:  b.document,
+		ID:        b.current.id,
+		PID:       pid,
+		Object:    b.object(pid),
+		Period:    b.current.period.text(b.kind),
+		Effective: b.current.effective,
 	})
 }
 

@@ -26,13 +26,7 @@ const (
 // Explain looks up a code of a "CONTRL" or an "APERAK". It reports false for a
 // code that the known versions do not have.
 func Explain(answerType, code string) (Code, bool) {
-	var table []Code
-	switch answerType {
-	case "CONTRL":
-		table = contrlCodes
-	case "APERAK":
-		table = aperakCodes
-	}
+	table := Codes(answerType)
 	i := slices.IndexFunc(table, func(c Code) bool { return c.Code == code })
 	if i < 0 {
 		return Code{}, false
@@ -43,11 +37,27 @@ func Explain(answerType, code string) (Code, bool) {
 // KnownVersion reports whether [Read] and [Explain] were written for this version
 // of a "CONTRL" or an "APERAK". Others are read alike, but may mean something else.
 func KnownVersion(answerType, version string) bool {
+	return slices.Contains(Versions(answerType), version)
+}
+
+// Versions lists those versions, the latest last.
+func Versions(answerType string) []string {
 	switch answerType {
 	case "CONTRL":
-		return version == "2.0b"
+		return []string{"2.0b"}
 	case "APERAK":
-		return version == "2.1h" || version == "2.1i" || version == "2.2"
+		return []string{"2.1h", "2.1i", "2.2"}
 	}
-	return false
+	return nil
+}
+
+// Codes lists all of a "CONTRL" or an "APERAK". They must not be changed.
+func Codes(answerType string) []Code {
+	switch answerType {
+	case "CONTRL":
+		return contrlCodes
+	case "APERAK":
+		return aperakCodes
+	}
+	return nil
 }

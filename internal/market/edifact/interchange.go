@@ -44,6 +44,11 @@ type Visitor struct {
 	Company func(name string) error
 	// Contact is called for each contact in a PARTIN, and again for each further mail address of one.
 	Contact func(Contact) error
+	// Value is called for each value in an MSCONS or PRICAT, and Series after the last of each series. Set both or neither.
+	Value  func(Series, Value) error
+	Series func(Series) error
+	// Status is called for each Datenstatus in an IFTSTA.
+	Status func(Status) error
 }
 
 // A Transaction is one Geschäftsvorfall: an IDE group in UTILMD, IFTSTA,
@@ -58,6 +63,8 @@ type Transaction struct {
 	Object string
 	// Period says which time an MSCONS, ORDERS or INVOIC is about, as it is written there.
 	Period string
+	// Effective is when the activation or deactivation of a MaBiS-Zählpunkt takes effect.
+	Effective time.Time
 }
 
 // A Result is what an answer says about the thing that it answers.

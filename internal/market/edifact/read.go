@@ -128,12 +128,16 @@ func (r *reader) open(unh segment, reference string) (body, error) {
 	case kind != r.result.Type:
 		r.warn("message types are mixed: %s follows %s", kind, r.result.Type)
 	}
-	switch kind {
-	case "CONTRL":
+	switch {
+	case (kind == "MSCONS" || kind == "PRICAT") && r.visit.Series != nil:
+		return &series{business: newBusiness(r, kind, reference)}, nil
+	case kind == "IFTSTA" && r.visit.Status != nil:
+		return &status{business: newBusiness(r, kind, reference)}, nil
+	case kind == "CONTRL":
 		return &contrl{answer: answer{reader: r}}, nil
-	case "APERAK":
+	case kind == "APERAK":
 		return &aperak{answer: answer{reader: r}}, nil
-	case "PARTIN":
+	case kind == "PARTIN":
 		return &partin{business: newBusiness(r, kind, reference)}, nil
 	}
 	return newBusiness(r, kind, reference), nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/market/ident"
 	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 )
 
 const (
@@ -130,10 +131,10 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 	for want, file := range map[string]string{
 		"empty": " \n", "workbook": "PK\x03\x04", "no_header": grid + ";Netz", "no_rows": "MP-ID;Name\n;\n",
 		"two_columns": "MP-ID;Name;Firma\n", "open_quote": "MP-ID;Name;Notiz\n" + grid + ";Netz;\"offen\n9900000000037;B\n",
-		"too_many_rows": rows(partner.MaxRows + 1), "too_large": plain + strings.Repeat("\n", partner.MaxBytes),
+		"too_many_rows": rows(partner.MaxRows + 1), "too_large": plain + strings.Repeat("\n", sheet.MaxBytes),
 	} {
 		_, err := partner.ReadList([]byte(file))
-		if fault, ok := errors.AsType[*partner.Fault](err); !ok || fault.Reason != want {
+		if fault, ok := errors.AsType[*sheet.Fault](err); !ok || fault.Reason != want {
 			t.Errorf("got %v, want the fault %s", err, want)
 		}
 	}

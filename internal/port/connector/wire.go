@@ -15,6 +15,29 @@ const (
 	ToolAcknowledge = "acknowledge"
 )
 
+// The tools that a market system may offer besides. Without one, its work goes to a person.
+const (
+	// ToolSendPARTIN sends our PARTIN to one partner.
+	ToolSendPARTIN = "send_partin"
+	// ToolAssign sends a grid operator the Zuordnungsermächtigungen that it lacks, with the system's defaults.
+	ToolAssign = "assign"
+	// ToolStopService stops the making and submitting of schedules.
+	ToolStopService = "stop_service"
+)
+
+// Parties are the arguments of [ToolSendPARTIN] and [ToolAssign].
+type Parties struct {
+	Sender   string `json:"sender"`
+	Receiver string `json:"receiver"`
+}
+
+// Stop holds the arguments of [ToolStopService].
+type Stop struct {
+	Sender string `json:"sender"`
+	// DeliveryDay is the day whose trouble is the reason.
+	DeliveryDay string `json:"delivery_day"`
+}
+
 // Arguments name the interchange that a tool acts on, by the values of its UNB.
 type Arguments struct {
 	Sender    string `json:"sender"`

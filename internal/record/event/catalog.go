@@ -15,10 +15,11 @@ type Entry struct {
 }
 
 // Incoming is the catalog of the events that producers may publish.
-func Incoming() []Entry { return slices.Clone(incoming) }
+func Incoming() []Entry { return slices.Concat(files(), dayAhead(), partners()) }
 
 // Types returns the types of [Incoming].
 func Types() []string {
+	incoming := Incoming()
 	types := make([]string, len(incoming))
 	for i, e := range incoming {
 		types[i] = e.Type
@@ -28,5 +29,5 @@ func Types() []string {
 
 // Known reports whether a producer may publish the type.
 func Known(eventType string) bool {
-	return slices.ContainsFunc(incoming, func(e Entry) bool { return e.Type == eventType })
+	return slices.Contains(Types(), eventType)
 }

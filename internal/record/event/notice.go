@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -22,6 +23,10 @@ type NoticeData struct {
 	Outcome  string `json:"outcome,omitempty" jsonschema:"How the case ended, if it has."`
 	Proposal string `json:"proposal,omitempty" jsonschema:"The proposal concerned, if any."`
 	Run      string `json:"run,omitempty" jsonschema:"The round that made the change, if one did."`
+
+	About   string `json:"about,omitempty" jsonschema:"In classifier_disagreement, which has no case: the reply."`
+	Model   string `json:"model,omitempty" jsonschema:"In classifier_disagreement: the model's verdict, which counts."`
+	Pattern string `json:"pattern,omitempty" jsonschema:"In classifier_disagreement: the verdict of the patterns."`
 }
 
 // Source is that of all our own events.
@@ -34,14 +39,15 @@ type CloudEvent struct {
 	Source      string     `json:"source" jsonschema:"The same for every stack."`
 	Type        NoticeType `json:"type" jsonschema:"What happened."`
 	Time        time.Time  `json:"time" jsonschema:"When the change was committed."`
-	Subject     string     `json:"subject" jsonschema:"The case."`
+	Subject     string     `json:"subject" jsonschema:"The case, or else the reply."`
 	Data        NoticeData `json:"data"`
 }
 
 // CloudEvent returns the notice of a commit at time t. A record may give rise to several types, but to each only once.
 func (n Notice) CloudEvent(t time.Time) CloudEvent {
+	subject := cmp.Or(n.Data.Case, n.Data.About)
 	return CloudEvent{
-		SpecVersion: "1.0", ID: fmt.Sprintf("%s.%d.%s", n.Data.Case, n.Data.Sequence, n.Type),
-		Source: Source, Type: n.Type, Time: t.UTC(), Subject: n.Data.Case, Data: n.Data,
+		SpecVersion: "1.0", ID: fmt.Sprintf("%s.%d.%s", subject, n.Data.Sequence, n.Type),
+		Source: Source, Type: n.Type, Time: t.UTC(), Subject: subject, Data: n.Data,
 	}
 }

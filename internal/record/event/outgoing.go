@@ -23,6 +23,8 @@ const (
 	ActionFailed       NoticeType = "action_failed"
 	ActionInDoubt      NoticeType = "action_in_doubt"
 	RunFailed          NoticeType = "run_failed"
+
+	ClassifierDisagreement NoticeType = "classifier_disagreement"
 )
 
 // Outgoing is the catalog of our own events. Each example is a [NoticeData].
@@ -65,5 +67,9 @@ func Outgoing() []Entry {
 			NoticeData{Sequence: 7, Status: "for_person", Proposal: proposal}),
 		entry(RunFailed, "A round could not do all of its work, and the case says what is left. Further rounds that meet the same trouble publish nothing.",
 			NoticeData{Sequence: 2, Kind: "round_capped", Risk: "high", Status: "failed", Run: run}),
+		{
+			string(ClassifierDisagreement), "The reading model and the patterns have sorted a partner's reply differently.",
+			NoticeData{Agent: "partner-onboarding", Run: run, About: "reply/k3vq7mxw2hbn5tza", Model: "needs_data", Pattern: "confirmed"},
+		},
 	}
 }

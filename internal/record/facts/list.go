@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/port/table"
@@ -56,4 +57,13 @@ func Known(ctx context.Context, db *store.DB, s Subject) (bool, error) {
 	}
 	h, err := store.Read[head](ctx, db, s.key(headKey))
 	return err == nil && !h.Value.empty(), err
+}
+
+// Unknown returns those of the subjects that there is no fact about.
+func Unknown(ctx context.Context, db *store.DB, subjects []Subject) ([]Subject, error) {
+	r := NewReader(db)
+	if err := r.Load(ctx, subjects); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(subjects), func(s Subject) bool { return !r.heads[s].Value.empty() }), nil
 }

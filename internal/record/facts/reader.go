@@ -76,6 +76,23 @@ func Collect[T any](ctx context.Context, r *Reader, in Range) ([]T, error) {
 	return values, nil
 }
 
+// First returns the first value in a range, or the zero value.
+func First[T any](ctx context.Context, r *Reader, in Range) (T, error) {
+	for value, err := range Scan[T](ctx, r, in) {
+		return value, err
+	}
+	return *new(T), nil
+}
+
+// Include makes what other has read count as read by r.
+func (r *Reader) Include(other *Reader) {
+	for s, h := range other.heads {
+		if r.heads[s] == nil {
+			r.heads[s] = h
+		}
+	}
+}
+
 // Seen returns the subjects that were read, in a fixed order.
 func (r *Reader) Seen() []Subject {
 	return slices.SortedFunc(maps.Keys(r.heads), func(a, b Subject) int { return strings.Compare(a.String(), b.String()) })

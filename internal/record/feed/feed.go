@@ -28,9 +28,14 @@ const (
 	Sent     Direction = "sent"
 	Received Direction = "received"
 	Both     Direction = "both"
+	// Events is for a source, or a check, that has nothing to do with EDIFACT.
+	Events Direction = "events"
 )
 
 func (d Direction) overlaps(other Direction) bool {
+	if d == Events || other == Events {
+		return d == other
+	}
 	return !(d == Sent && other == Received || d == Received && other == Sent) //nolint:staticcheck // as one would say it
 }
 

@@ -115,6 +115,8 @@ func (g generator) value(kind string) (english, german string) {
 	case "quote":
 		quoted := strconv.Quote(g.entries[g.random.IntN(len(g.entries))].english + "\". Nothing was sent. \\")
 		return quoted, quoted
+	case "amount":
+		return "-1234.5", "-1234,5"
 	case "number":
 		n := strconv.Itoa(g.random.IntN(10000))
 		return n, n

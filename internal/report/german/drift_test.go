@@ -10,6 +10,7 @@ import (
 // sources are the files and folders under internal whose prose a page can show.
 var sources = []string{
 	"engine", "skill", "skills", "serve/api", "market/deadline", "market/edifact", "market/partner",
+	"market/sheet", "market/mabis", "market/letter", "market/calendar/month.go",
 	"port/connector", "port/mail/mail.go", "port/mail/smtp/smtp.go", "port/policy", "port/auth/auth.go",
 	"record/feed", "host/files", "host/watch/target.go", "record/facts/source.go", "record/facts/time.go", "record/facts/reader.go", "record/store/doc.go",
 	"record/journal/journal.go",
@@ -23,17 +24,19 @@ var exempt = []string{
 	// Logs and the OpenAPI document are English.
 	"InfoContext()", "WarnContext()", "ErrorContext()", "Error()", "Warn()",
 	"operation()", "admitting()", "workRoute()", "remarkRoute()", "serve/api/document.go", "serve/api/partner_imports.go exampleList",
+	"serve/api/onboarding.go exampleMail", "serve/api/calendar.go calendarFeed",
 	// Only `klaerfall check` prints a file's warnings.
 	"warn()", "warnSyntax()", "market/edifact/warnings.go",
 	// A CONTRL's location has the partner's reference in it, and so is quoted.
 	"market/edifact/contrl.go",
 	// A fault in the configuration stops the start.
 	"engine/agents/definition.go", "engine/agents/trigger.go", "engine/agents/window.go", "engine/agents/agent.go assemble",
-	"engine/agents/desk.go checkDesk",
+	"engine/agents/desk.go checkDesk", "skills/dayahead/settings.go", "skills/settlement/settings.go", "skills/onboarding/skill.go Check",
 	"port/connector/config.go", "port/connector/route.go", "port/connector/probe.go", "port/connector/client.go New", "port/policy/policy.go Load", "port/auth/auth.go New",
 	"host/cloud/api.go prepare", "host/cloud/producers.go checkAccounts", "port/policy/producers.go Check", "host/files/files.go CheckPatterns",
 	// These speak to the authors of a producer.
 	"serve/api/cloudevents.go", "serve/api/events.go", "engine/admission/open.go openInterchange",
+	"skills/dayahead/fold.go", "skills/onboarding/facts.go", "skills/settlement/fold_lists.go",
 	// Only the command line has events read again.
 	"engine/admission/reread.go Reread", "engine/admission/reread.go readsOtherwise",
 	// Models are spoken to in English.
@@ -41,15 +44,18 @@ var exempt = []string{
 	"engine/inquiry/read.go", "engine/inquiry/talk.go", "engine/counsel/session.go look", "skill/brief.go", "skills/mako/fields.go", "skills/mako/reads.go",
 	"skills/mako/ask.go", "skills/acknowledgements/tools.go", "skills/acknowledgements/brief.go knowledge",
 	"skills/acknowledgements/brief.go circumstances", "briefDuty()", "skills/registration/skill.go brief",
+	"skills/onboarding/verdicts.go", "skills/mako/ledgers/tools.go tool",
 	// Only the command line replays, and lists what may leave.
 	"engine/counsel/tape.go", "engine/rounds/replay.go", "engine/counsel/egress.go", "engine/agents/models.go", "engine/budgets/amount.go",
 	"engine/counsel/exits.go", "serve/api/egress.go", "port/policy/request.go egressPermit",
 	// These never leave the program.
+	"skill/guard.go Prohibited", "market/letter/history.go", "market/sheet/month.go monthLayouts",
 	"port/connector/connectortest/connectortest.go",
 	"engine/admission/admission.go errSeveralChunks", "engine/admission/fold.go errShiftOver",
 	"engine/counsel/counsel.go", "engine/counsel/steps.go", "engine/counsel/quarantine.go ErrQuarantined", "divergence()",
 	// A plan is shown as it is sent, and HTTP is not prose.
-	"engine/proposals/plan.go lines", "skills/mako/chase.go compose", "skills/mako/chase.go letter", "skills/mako/chase.go overdue", "skills/mako/chase.go unknown",
+	"engine/proposals/plan.go lines", "skills/mako/mail.go compose", "skills/mako/mail.go spell", "skills/mako/chase.go overdue", "skills/mako/chase.go unknown",
+	"skills/dayahead/letters.go", "skills/onboarding/letters.go", "skills/settlement/letters.go",
 	"port/connector/transport.go request",
 }
 

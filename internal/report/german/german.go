@@ -23,6 +23,7 @@
 //	{name}    kept as it is, whatever it holds
 //	{quote}   kept as it is; in double quotes
 //	{number}  a count
+//	{amount}  a number with a decimal point, which becomes a comma
 //	{time}    a moment as calendar.Spell writes it
 //	{date}    a day such as 2026-12-24
 //	{error}   translated as far as it is known

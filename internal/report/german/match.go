@@ -60,6 +60,8 @@ func fill(kind, value string) (string, bool) {
 		return value, value[0] == '"' && !strings.Contains(value, " ")
 	case "number":
 		return number(value)
+	case "amount":
+		return strings.Replace(value, ".", ",", 1), strings.Trim(value, "-.0123456789") == ""
 	case "time":
 		return moment(value)
 	case "date":

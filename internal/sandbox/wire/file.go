@@ -11,14 +11,14 @@ import (
 // A File is an interchange of business messages.
 //
 // A PARTIN or UTILMD is one message, whose BGM number is Reference+"-1". ORDERS
-// and MSCONS have one message for each transaction, numbered Reference+"-n".
+// and all other types have one message for each transaction, numbered Reference+"-n".
 type File struct {
 	Sender    string    `json:"sender"`
 	Receiver  string    `json:"receiver"`
 	Reference string    `json:"reference"`
 	At        time.Time `json:"at"`
 	Test      bool      `json:"test,omitempty"`
-	// Type is PARTIN, UTILMD, ORDERS or MSCONS.
+	// Type is PARTIN, UTILMD, ORDERS, MSCONS, PRICAT or IFTSTA. The last two need a Series.
 	Type string `json:"type"`
 	PID  string `json:"pid"`
 	// Company is the sender's name in a PARTIN, and Email and Phone those of its contact.
@@ -40,6 +40,10 @@ type Transaction struct {
 	Object string `json:"object,omitempty"`
 	// Month, such as 202611, is the Bilanzierungsmonat of an MSCONS.
 	Month string `json:"month,omitempty"`
+	// Series is nil in an MSCONS whose values do not matter.
+	Series *Series `json:"series,omitempty"`
+	// Effective is when the activation or deactivation in a UTILMD takes effect.
+	Effective time.Time `json:"effective,omitzero"`
 }
 
 // WriteTo streams the file to dst in ISO 8859-1.
@@ -99,8 +103,12 @@ func (f File) layout() (func(*writer), error) {
 		messages = (*writer).orders
 	case "MSCONS":
 		messages = (*writer).mscons
+	case "PRICAT":
+		messages = (*writer).pricat
+	case "IFTSTA":
+		messages = (*writer).iftsta
 	default:
-		return nil, fmt.Errorf("wire: cannot write the type %q, only PARTIN, UTILMD, ORDERS and MSCONS", f.Type)
+		return nil, fmt.Errorf("wire: cannot write the type %q, only PARTIN, UTILMD, ORDERS, MSCONS, PRICAT and IFTSTA", f.Type)
 	}
 	return func(w *writer) { w.interchange(f.envelope(), func() { messages(w, f) }) }, nil
 }

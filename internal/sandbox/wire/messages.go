@@ -30,6 +30,9 @@ func (w *writer) utilmd(f File) {
 		w.parties(f.envelope())
 		for i, t := range f.transactions() {
 			w.segment("IDE+24+%s", t.number(i))
+			if !t.Effective.IsZero() {
+				w.date(map[bool]string{false: "158", true: "159"}[f.PID == "55063"], utc(t.Effective))
+			}
 			w.optional("LOC+172+%s", t.Object)
 			w.optional("RFF+Z13:%s", f.PID)
 		}
@@ -50,16 +53,27 @@ func (w *writer) orders(f File) {
 
 func (w *writer) mscons(f File) {
 	for _, t := range f.transactions() {
+		code := "BK"
+		if t.Series != nil && !t.Series.Day.IsZero() {
+			code = "Z39"
+		}
 		w.message("MSCONS:D:04B:UN:2.5", func() {
-			w.heading(f.envelope(), "BK")
+			w.heading(f.envelope(), code)
 			w.optional("RFF+Z13:%s", f.PID)
 			w.parties(f.envelope())
 			w.segment("UNS+D")
 			w.location(t)
 			w.optional("DTM+492:%s:610", t.Month)
+			if t.Series != nil {
+				w.segment("DTM+293:%s?+00:304", t.Series.version())
+			}
 			w.segment("LIN+1")
 			w.segment("PIA+5+%s:SRW", "1-1:1.29.0")
-			w.segment("QTY+79:0")
+			if t.Series != nil {
+				w.quantities(t)
+			} else {
+				w.segment("QTY+79:0")
+			}
 		})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
+	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // BySlug names an agent.
@@ -44,7 +45,7 @@ func (s *Server) listRuns(ctx context.Context, _ policy.Principal, in *Paging) (
 }
 
 func (s *Server) listing(roster agents.Roster) func(context.Context, policy.Principal, *struct{}) (*body[client.Page[client.Agent]], error) {
-	return func(context.Context, policy.Principal, *struct{}) (*body[client.Page[client.Agent]], error) {
+	return func(ctx context.Context, _ policy.Principal, _ *struct{}) (*body[client.Page[client.Agent]], error) {
 		page := client.Page[client.Agent]{Items: make([]client.Agent, len(roster))}
 		for i, a := range roster {
 			view := client.Agent{
@@ -55,8 +56,16 @@ func (s *Server) listing(roster agents.Roster) func(context.Context, policy.Prin
 			for _, check := range a.Checks {
 				view.Checks = append(view.Checks, check.Name)
 			}
+			view.Policies = map[string]string{}
 			for _, tool := range a.Tools {
-				view.Tools = append(view.Tools, tool.Name)
+				view.Tools, view.Policies[tool.Name] = append(view.Tools, tool.Name), string(tool.Policy)
+			}
+			for _, p := range skill.Prohibited {
+				view.Policies[p.Name] = string(skill.Never)
+			}
+			var err error
+			if view.Connected, err = a.Connected(ctx, s.DB); err != nil {
+				return nil, err
 			}
 			page.Items[i] = view
 		}

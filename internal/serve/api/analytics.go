@@ -29,6 +29,13 @@ func (s *Server) analytics(ctx context.Context, _ policy.Principal, in *analytic
 		}
 		own, chain = &a.Figure, agents.Chain(a.Slug)
 		view.Own = &client.Own{Name: own.Name, Measure: string(own.Measure), Baseline: own.Baseline}
+		if own.Measure == agents.Share && own.Baseline == nil {
+			first, err := tally.Baseline(ctx, s.DB, a.Slug)
+			if err != nil {
+				return nil, err
+			}
+			view.Own.Baseline, view.Own.BaselineAt = percent(first), first.At
+		}
 	}
 	now := s.DB.Now()
 	monday := tally.Monday(now).AddDate(0, 0, -7*(in.Weeks-1))
@@ -86,6 +93,8 @@ func figuresView(f *tally.Figures, own *agents.Figure, weeks int) client.Figures
 	case own == nil:
 	case own.Measure == agents.MedianHours:
 		view.Own, view.OwnCases = medianHours(f, own.Kinds...)
+	case own.Measure == agents.Share:
+		view.Own, view.OwnCases = percent(f.Gauge), f.Gauge.Whole
 	default:
 		for kind, n := range f.Opened {
 			if len(own.Kinds) == 0 || slices.Contains(own.Kinds, kind) {
@@ -96,6 +105,8 @@ func figuresView(f *tally.Figures, own *agents.Figure, weeks int) client.Figures
 	}
 	return view
 }
+
+func percent(r tally.Reading) *float64 { return ratio(100*float64(r.Part), r.Whole) }
 
 func medianHours(f *tally.Figures, kinds ...string) (*float64, int) {
 	median, n := f.Median(kinds...)

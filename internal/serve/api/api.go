@@ -78,6 +78,11 @@ func (s *Server) Handler() http.Handler {
 	s.memoryRoutes()
 	s.evidenceRoutes()
 	s.partnerRoutes()
+	s.ledgerRoutes()
+	s.onboardingRoutes()
+	s.settlementRoutes()
+	s.knowledgeRoutes()
+	s.calendarRoutes()
 	s.describeProblems()
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -1,14 +1,12 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
-	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -72,7 +70,7 @@ func (s *Server) caseDetail(ctx context.Context, who policy.Principal, id string
 	}
 	detail := client.CaseDetail{
 		Case: view, Evidence: f.Evidence, Fingerprint: f.Fingerprint(), Calendar: f.Calendar,
-		Explanation: f.Explanation, Advice: f.Advice, Proposals: []client.Proposal{}, Meanings: meanings(f.Codes),
+		Explanation: f.Explanation, Advice: f.Advice, Proposals: []client.Proposal{}, Meanings: meanings(f.Codes), Page: pageOn(c.Kind),
 	}
 	if detail.Counsel, err = s.counselOn(ctx, c); err != nil {
 		return detail, err
@@ -103,17 +101,6 @@ func (s *Server) caseDetail(ctx context.Context, who policy.Principal, id string
 	}
 	detail.Timeline, err = s.timeline(ctx, c)
 	return detail, err
-}
-
-// meanings need not know the type of the answer, since CONTRL and APERAK share no code.
-func meanings(codes []string) []client.Meaning {
-	all := make([]client.Meaning, len(codes))
-	for i, code := range codes {
-		syntax, _ := edifact.Explain("CONTRL", code)
-		content, _ := edifact.Explain("APERAK", code)
-		all[i] = client.Meaning{Code: code, Meaning: cmp.Or(syntax.Meaning, content.Meaning)}
-	}
-	return all
 }
 
 // proposalView hashes the plan that it shows, so that a decision is on what the person saw.

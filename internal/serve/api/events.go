@@ -34,8 +34,13 @@ func (s *Server) eventRoutes() {
 	paths := s.api.OpenAPI().Paths
 	paths["/v1/events"].Post.RequestBody = cloudEventsBody()
 	paths["/v1/events"].Post.Responses["204"] = &huma.Response{Description: "The type is not in the catalog. The event was counted and not stored."}
-	paths["/v1/edifact"].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"application/edifact": {Schema: &huma.Schema{Type: "string", Format: "binary"}, Example: exampleFile},
+	s.takesFile("/v1/edifact", "application/edifact", exampleFile)
+}
+
+// takesFile tells the document about a route that reads its own body.
+func (s *Server) takesFile(path, mediaType, example string) {
+	s.api.OpenAPI().Paths[path].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+		mediaType: {Schema: &huma.Schema{Type: "string", Format: "binary"}, Example: example},
 	}}
 }
 
@@ -75,10 +80,16 @@ func (s *Server) ingest(ctx context.Context, who policy.Principal, in *ingestInp
 	if in.request.ContentLength > edifact.MaxSize {
 		return nil, edifact.ErrTooLarge
 	}
-	if err := s.Producers.Allow(who, in.Source); err != nil {
+	return s.deliver(ctx, who, s.Door.OpenFile, in.request, admission.Delivery{Source: in.Source, ReceivedAt: in.ReceivedAt, ArrivedAt: in.ArrivedAt})
+}
+
+// deliver admits the body of a request as one file.
+func (s *Server) deliver(ctx context.Context, who policy.Principal, open admission.Opener, r *http.Request, how admission.Delivery) (*admitted, error) {
+	if err := s.Producers.Allow(who, how.Source); err != nil {
 		return nil, err
 	}
-	parcel, err := s.Door.OpenFile(in.request.Body, admission.Delivery{Producer: who.ID, Source: in.Source, ReceivedAt: in.ReceivedAt, ArrivedAt: in.ArrivedAt})
+	how.Producer = who.ID
+	parcel, err := open(r.Body, how)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, problemf(http.StatusBadRequest, "the upload broke off, and nothing was stored; send the file again")
 	}

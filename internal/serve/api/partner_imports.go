@@ -5,9 +5,8 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 	"github.com/klaerfall/klaerfall/internal/skills/mako/directory"
@@ -29,15 +28,13 @@ func (s *Server) importRoutes() {
 		})
 
 	for _, path := range []string{"/v1/partner-imports", "/v1/partner-imports/preview"} {
-		s.api.OpenAPI().Paths[path].Post.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"text/csv": {Schema: &huma.Schema{Type: "string", Format: "binary"}, Example: exampleList},
-		}}
+		s.takesFile(path, "text/csv", exampleList)
 	}
 }
 
 // readList reads one byte more than a list may have, for the directory to refuse.
 func readList(r *http.Request) ([]byte, error) {
-	list, err := io.ReadAll(io.LimitReader(r.Body, partner.MaxBytes+1))
+	list, err := io.ReadAll(io.LimitReader(r.Body, sheet.MaxBytes+1))
 	if err != nil {
 		return nil, problemf(http.StatusBadRequest, "the upload broke off, and nothing was stored; send the file again")
 	}

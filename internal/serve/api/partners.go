@@ -11,6 +11,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/market/ident"
 	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -152,6 +153,8 @@ func partnerValues(p *mako.Profile) []client.PartnerValue {
 			switch value.Source {
 			case mako.FromImport:
 				view.Reference, view.By, view.At = p.Imported.Import, p.Imported.By, p.Imported.At
+			case mako.FromLedger:
+				view.By, view.At = p.Entered.By, p.Entered.At
 			case mako.FromPARTIN:
 				view.Reference, view.At = p.PARTIN.Reference, p.PARTIN.Prepared
 			}
@@ -219,9 +222,9 @@ func (s *Server) liftDeferral(ctx context.Context, who policy.Principal, in *lif
 // directoryProblem gives the directory's errors their status and reason.
 func directoryProblem(err error) error {
 	p := problemf(http.StatusUnprocessableEntity, "%v", err)
-	fault, faulty := errors.AsType[*partner.Fault](err)
+	fault, faulty := errors.AsType[*sheet.Fault](err)
 	switch {
-	case errors.Is(err, partner.ErrTooLarge):
+	case errors.Is(err, sheet.ErrTooLarge):
 		p = problemf(http.StatusRequestEntityTooLarge, "%v", err)
 		p.Reason = fault.Reason
 	case faulty:

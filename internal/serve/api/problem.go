@@ -22,6 +22,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
+	"github.com/klaerfall/klaerfall/internal/skills/onboarding"
 )
 
 const problemType = "application/problem+json"
@@ -67,6 +68,7 @@ var statuses = []struct {
 	{admission.ErrUnusable, http.StatusUnprocessableEntity},
 	{rounds.ErrParameters, http.StatusUnprocessableEntity},
 	{decisions.ErrRuling, http.StatusUnprocessableEntity},
+	{onboarding.ErrRuling, http.StatusUnprocessableEntity},
 	{decisions.ErrPreview, http.StatusServiceUnavailable},
 	{facts.ErrIncomplete, http.StatusServiceUnavailable},
 }

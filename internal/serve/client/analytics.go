@@ -45,8 +45,8 @@ type Figures struct {
 	RunsCapped    int `json:"runs_capped"`
 	RunsCancelled int `json:"runs_cancelled"`
 
-	Own      *float64 `json:"own,omitempty" doc:"The agent's own figure. Cases opened are given as a week's mean."`
-	OwnCases int      `json:"own_cases" doc:"The cases that it rests on."`
+	Own      *float64 `json:"own,omitempty" doc:"The agent's own figure. Cases opened are given as a week's mean, and a share as the last reading, in per cent."`
+	OwnCases int      `json:"own_cases" doc:"The cases that it rests on, or the things that a share is of."`
 }
 
 // Outcomes count closed cases.
@@ -60,9 +60,10 @@ type Outcomes struct {
 
 // Own describes the figure that an agent's definition names.
 type Own struct {
-	Name     string   `json:"name"`
-	Measure  string   `json:"measure" enum:"cases_opened,median_hours"`
-	Baseline *float64 `json:"baseline,omitempty"`
+	Name       string    `json:"name"`
+	Measure    string    `json:"measure" enum:"cases_opened,median_hours,share"`
+	Baseline   *float64  `json:"baseline,omitempty"`
+	BaselineAt time.Time `json:"baseline_at,omitzero" doc:"Set if the baseline is the agent's first reading, and not from its definition."`
 }
 
 // WriteCSV writes a row for each week, with an empty cell for what is unknown.

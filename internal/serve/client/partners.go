@@ -21,7 +21,7 @@ type Partner struct {
 	Email    string    `json:"email,omitempty" doc:"Where a chase mail goes."`
 	Contact  string    `json:"contact,omitempty"`
 	Phone    string    `json:"phone,omitempty"`
-	Sources  []string  `json:"sources" nullable:"false" enum:"configuration,import,partin" doc:"Where those values come from."`
+	Sources  []string  `json:"sources" nullable:"false" enum:"configuration,ledger,import,partin" doc:"Where those values come from."`
 	Deferral *Deferral `json:"deferral,omitempty" doc:"The one that holds now."`
 }
 
@@ -45,7 +45,7 @@ type PartnerDetail struct {
 type PartnerValue struct {
 	Field     string    `json:"field" enum:"name,role,email,contact,phone"`
 	Value     string    `json:"value"`
-	Source    string    `json:"source" enum:"configuration,import,partin"`
+	Source    string    `json:"source" enum:"configuration,ledger,import,partin"`
 	Overruled bool      `json:"overruled"`
 	Reference string    `json:"reference,omitempty" doc:"The id of the partner's last import, or the UNB reference of the PARTIN."`
 	By        string    `json:"by,omitempty" doc:"Who made that import."`
@@ -130,7 +130,7 @@ type ImportChange struct {
 	Imported string `json:"imported" doc:"The row's value. An empty one removes what was imported before."`
 	Before   string `json:"before" doc:"The value that counts now."`
 	After    string `json:"after" doc:"The value that would count."`
-	Source   string `json:"source,omitempty" enum:"configuration,import,partin" doc:"Where after comes from."`
+	Source   string `json:"source,omitempty" enum:"configuration,ledger,import,partin" doc:"Where after comes from."`
 }
 
 // An ImportFault is why a row is left out.

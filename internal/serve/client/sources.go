@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -11,7 +12,7 @@ import (
 // A Source is one way by which files and events arrive, as the configuration names it.
 type Source struct {
 	Name    string `json:"name"`
-	Carries string `json:"carries" enum:"sent,received,both"`
+	Carries string `json:"carries" enum:"sent,received,both,events"`
 	// State is the first of these that applies.
 	State string `json:"state" enum:"unreachable,behind,reading,silent,catching_up,flowing" doc:"In any but flowing, the checks that need the source wait."`
 	// Cause is the watcher's own words.
@@ -104,13 +105,19 @@ func (c *Client) Reread(ctx context.Context, e EventName) (Reread, error) {
 type Delivery struct {
 	Source                string
 	ReceivedAt, ArrivedAt time.Time
+	// Mail says that the file is a mail, which has its time in it.
+	Mail bool
 }
 
-// Deliver delivers one EDIFACT file.
+// Deliver delivers one EDIFACT file, or one mail.
 func (c *Client) Deliver(ctx context.Context, file io.Reader, how Delivery) (Admission, error) {
 	query := url.Values{}
 	if how.Source != "" {
 		query.Set("source", how.Source)
+	}
+	path, mediaType := "/v1/edifact?", "application/edifact"
+	if how.Mail {
+		path, mediaType, how = "/v1/mail?", "message/rfc822", Delivery{}
 	}
 	for name, t := range map[string]time.Time{"received_at": how.ReceivedAt, "arrived_at": how.ArrivedAt} {
 		if !t.IsZero() {
@@ -118,7 +125,13 @@ func (c *Client) Deliver(ctx context.Context, file io.Reader, how Delivery) (Adm
 		}
 	}
 	var a Admission
-	header, err := c.Do(ctx, http.MethodPost, "/v1/edifact?"+query.Encode(), http.Header{"Content-Type": {"application/edifact"}}, file, &a)
+	header, err := c.Do(ctx, http.MethodPost, path+query.Encode(), http.Header{"Content-Type": {mediaType}}, file, &a)
 	a.Repeat = header.Get(RepeatHeader) == "true"
+	return a, err
+}
+
+// Publish delivers one structured CloudEvent.
+func (c *Client) Publish(ctx context.Context, cloudEvent []byte) (a Admission, err error) {
+	_, err = c.Do(ctx, http.MethodPost, "/v1/events", http.Header{"Content-Type": {"application/cloudevents+json"}}, bytes.NewReader(cloudEvent), &a)
 	return a, err
 }

@@ -63,7 +63,8 @@ type CaseDetail struct {
 	Proposals   []Proposal      `json:"proposals" nullable:"false" doc:"The oldest first. Only the last can be alive."`
 	Timeline    []Moment        `json:"timeline" nullable:"false"`
 	Meanings    []Meaning       `json:"meanings" nullable:"false" doc:"One for each code."`
-	Actions     []string        `json:"actions" nullable:"false" doc:"What the caller can do now: approve, reject, edit, settle, did, propose-again, retry, claim, release, assign, comment, snooze, wake, dismiss, close."`
+	Page        string          `json:"page,omitempty" doc:"The slug of the knowledge page on its process."`
+	Actions     []string        `json:"actions" nullable:"false" doc:"What the caller can do now: approve, reject, edit, settle, did, propose-again, retry, claim, release, assign, comment, snooze, wake, request, dismiss, close."`
 	Refusal     *Refusal        `json:"refusal,omitempty" doc:"Why the caller cannot approve the waiting proposal or, if there is none, work on the case."`
 	Counsel     *Counsel        `json:"counsel,omitempty" doc:"What a model has made of it."`
 	Memory      *Memory         `json:"memory,omitempty" doc:"The note that the agent's model keeps on its subject."`
@@ -104,6 +105,7 @@ type Plan struct {
 type Meaning struct {
 	Code    string `json:"code"`
 	Meaning string `json:"meaning" doc:"Empty for a code that this version does not know."`
+	Page    string `json:"page,omitempty" doc:"The slug of its knowledge page."`
 }
 
 // An Approval is one person's yes.

@@ -66,16 +66,18 @@ type Verdict struct {
 
 // An Agent is a definition in use, or in this build.
 type Agent struct {
-	Slug     string   `json:"slug"`
-	Name     string   `json:"name"`
-	Goal     string   `json:"goal"`
-	Active   bool     `json:"active"`
-	Version  int      `json:"version" doc:"0 for an agent that is not active."`
-	Digest   string   `json:"digest"`
-	Autonomy string   `json:"autonomy" enum:"propose,act_with_approval,act"`
-	DryRun   bool     `json:"dry_run"`
-	Checks   []string `json:"checks" nullable:"false"`
-	Tools    []string `json:"tools" nullable:"false"`
+	Slug      string            `json:"slug"`
+	Name      string            `json:"name"`
+	Goal      string            `json:"goal"`
+	Active    bool              `json:"active"`
+	Version   int               `json:"version" doc:"0 for an agent that is not active."`
+	Digest    string            `json:"digest"`
+	Autonomy  string            `json:"autonomy" enum:"propose,act_with_approval,act"`
+	DryRun    bool              `json:"dry_run"`
+	Checks    []string          `json:"checks" nullable:"false"`
+	Tools     []string          `json:"tools" nullable:"false"`
+	Policies  map[string]string `json:"policies" doc:"The policy of each tool, and never for what no agent may do."`
+	Connected bool              `json:"connected" doc:"Whether its source has been heard from. Until then it finds nothing."`
 
 	Mode      string       `json:"mode" enum:"coded,planned,investigating"`
 	Models    []AgentModel `json:"models" nullable:"false"`

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"cmp"
+	"math"
 	"net/url"
 	"strconv"
 	"strings"
@@ -59,13 +60,25 @@ func (v *visit) charts(a *client.Analytics) []*chart {
 		return all
 	}
 	spell := v.decimal
-	if a.Own.Measure == "median_hours" {
+	switch a.Own.Measure {
+	case "median_hours":
 		spell = v.hours
+	case "share":
+		// Rounded down, so that 100 means all.
+		spell = func(value float64) string {
+			return v.t("analytics.percent", "Value", v.decimal(math.Floor(10*value+1e-9)/10))
+		}
 	}
 	own := v.plain(a, v.prose(a.Own.Name), total.OwnCases, spell, func(f *client.Figures) *float64 { return f.Own })
 	own.Baseline, own.Remark = a.Own.Baseline, v.t("analytics.no_baseline")
 	if own.Baseline != nil {
 		own.Remark = v.t("analytics.baseline", "Value", spell(*own.Baseline))
+	}
+	if a.Own.Measure == "share" {
+		own.Total = v.t("analytics.share_total", "N", v.number(total.OwnCases))
+	}
+	if !a.Own.BaselineAt.IsZero() {
+		own.Remark = v.t("analytics.first_reading", "Value", spell(*own.Baseline), "Date", v.date(a.Own.BaselineAt))
 	}
 	return append([]*chart{own}, all...)
 }

@@ -108,7 +108,7 @@ func TestEditingAResendLeadsToItsDifference(t *testing.T) {
 
 func TestEditingAMail(t *testing.T) {
 	s := seededSite(t)
-	p := s.reader("operator-1").open("/inbox/?category=counterpart_silent").has(".row", 1).follow(".row")
+	p := s.reader("operator-1").open("/inbox/?category=counterpart_silent&partner=9900000001085").has(".row", 1).follow(".row")
 
 	again := p.send("#edit", "argument.to", "no address", "argument.note", "Bitte heute noch.").want(http.StatusUnprocessableEntity)
 	_, reopens := attribute(again.one("#edit"), "data-reopen")

@@ -23,6 +23,10 @@ var icons = map[string]string{
 	"missed":       "M3.5 14.25V2.25h9l-2 3.25 2 3.25h-9",
 	"partners":     "M3 14V2.5h7V14M10 6.5h3.5V14M1.75 14h12.5M5.5 5.5h2M5.5 8h2M5.5 10.5h2",
 	"absences":     "M2.25 3.5h11.5v10.25H2.25ZM2.25 6.5h11.5M5.25 2v2.5M10.75 2v2.5M6.25 10.25h3.5",
+	"onboarding":   "M2 3.5h12v9H2ZM2 4.5l6 4.5 6-4.5",
+	"settlement":   "M2.25 2.5h11.5v11H2.25ZM2.25 6h11.5M2.25 9.75h11.5M6.5 6v7.5",
+	"calendar":     "M2.25 3.5h11.5v10.25H2.25ZM2.25 6.5h11.5M5.25 2v2.5M10.75 2v2.5M5.25 9v.01M8 9v.01M10.75 9v.01M5.25 11.5v.01M8 11.5v.01",
+	"knowledge":    "M8 4C6.5 2.75 4.25 2.5 2 3v9.5c2.25-.5 4.5-.25 6 1 1.5-1.25 3.75-1.5 6-1V3c-2.25-.5-4.5-.25-6 1ZM8 4v9.5",
 	"analytics":    "M3.5 13.5v-4M8 13.5v-11M12.5 13.5v-7",
 	"activity":     "M1.5 8h3l2-5 3 10 2-5h3",
 	"runs":         "M13.5 8a5.5 5.5 0 1 1-1.8-4.07M12.5 1.5v3h-3",
@@ -70,7 +74,7 @@ func icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(icons[name]).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 41, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 45, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -39,6 +39,8 @@ func New(c Config) http.Handler {
 	s.handle("GET /inbox/{$}", showList)
 	s.handle("GET /inbox/cases/{id}", showCase)
 	s.handle("POST /inbox/cases/{id}", actOnCase)
+	s.handle("GET /inbox/cases/{id}/request", fresh(showOffers))
+	s.handle("POST /inbox/cases/{id}/request", requestAction)
 	s.handle("GET /inbox/cases/{id}/news", showNews)
 	s.handle("GET /inbox/cases/{id}/next", step(+1))
 	s.handle("GET /inbox/cases/{id}/previous", step(-1))
@@ -52,6 +54,9 @@ func New(c Config) http.Handler {
 	s.handle("POST "+memoryPath, forget)
 	s.handle("GET "+sourcesPath, showSources)
 	s.partnerRoutes()
+	s.onboardingRoutes()
+	s.settlementRoutes()
+	s.knowledgeRoutes()
 	s.absenceRoutes()
 	s.analyticsRoutes()
 	return s

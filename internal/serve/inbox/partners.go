@@ -8,13 +8,15 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
+	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
 const partnersPath = "/inbox/partners"
 
 func (s *server) partnerRoutes() {
 	s.handle("GET "+partnersPath, showPartners)
-	s.handle("GET "+partnersPath+"/{id}", func(v *visit) error { return showPartner(v, nil) })
+	s.handle("GET "+partnersPath+"/{id}", fresh(showPartner))
+	s.handle("POST "+partnersPath+"/{id}/ledgers", enterLedger)
 	s.handle("POST "+partnersPath+"/{id}", changeDeferral)
 	s.handle("GET "+importPath, func(v *visit) error { return showImports(v, nil) })
 	s.handle("POST "+importPath, importList)
@@ -34,8 +36,10 @@ func showPartners(v *visit) error {
 type dossier struct {
 	client.PartnerDetail
 	Exchanges  client.Page[client.PartnerExchange]
+	Standing   client.StandingRejections
+	Entries    []client.LedgerEntry
 	Open, Done client.Page[client.Case]
-	// Refused says why a deferral was not set or lifted.
+	// Refused says why a deferral or an entry was not set or lifted.
 	Refused *failure
 }
 
@@ -53,6 +57,14 @@ func showPartner(v *visit, refused *failure) (err error) {
 	if d.Exchanges, err = v.api.PartnerExchanges(v.ctx(), id, v.r.URL.Query().Get("cursor")); err != nil {
 		return err
 	}
+	if d.Standing, err = v.api.Rejections(v.ctx(), id); err != nil {
+		return err
+	}
+	if mako.IsPartner(id) {
+		if d.Entries, err = v.api.Ledgers(v.ctx(), id); err != nil {
+			return err
+		}
+	}
 	cases := func(view, limit string) (client.Page[client.Case], error) {
 		return client.Get[client.Page[client.Case]](v.ctx(), v.api, link("/v1/cases", url.Values{"view": {view}, "partner": {id}, "limit": {limit}}))
 	}
@@ -62,11 +74,7 @@ func showPartner(v *visit, refused *failure) (err error) {
 	if d.Done, err = cases("done", "5"); err != nil {
 		return err
 	}
-	f := frame{Title: d.title(), Section: "partners"}
-	if refused != nil {
-		f.Status = refused.Status
-	}
-	return v.show(f, partnerPage(v, d))
+	return v.show(frameOf(d.title(), "partners", refused), partnerPage(v, d))
 }
 
 func changeDeferral(v *visit) error {
@@ -95,12 +103,6 @@ func changeDeferral(v *visit) error {
 		f.Title = v.t("deferral.gone")
 	}
 	return showPartner(v, &f)
-}
-
-// lastDay spells the end of a deferral.
-func (v *visit) lastDay(d client.Deferral) string {
-	until, _ := calendar.ParseDate(d.Until) // the API has written it
-	return v.date(until.At(0, 0))
 }
 
 func (v *visit) today() string { return calendar.DateOf(v.now).String() }

@@ -7,14 +7,14 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/klaerfall/klaerfall/internal/market/partner"
+	spreadsheet "github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
 
 const (
 	importPath = partnersPath + "/import"
 	// maxImportForm holds the largest list, also in base64.
-	maxImportForm = 2 * partner.MaxBytes
+	maxImportForm = 2 * spreadsheet.MaxBytes
 
 	importExample = "MP-ID;Name;Marktrolle;E-Mail;Ansprechpartner;Telefon\n9900000000029;Stadtwerke Musterstadt GmbH;NB;mako@musterstadt.example;Team MaKo;030 23125201"
 )

@@ -67,6 +67,9 @@ func (c checks) unanswered(ctx context.Context, env *skill.Env, x *mako.Exchange
 	f.Summary = fmt.Sprintf("%s has sent no %s for %sour %s", x.Receiver, duty.Answer, part(open, x), name(x))
 	f.Explanation = fmt.Sprintf("We sent the %s on %s, and its %s was due %s (%s). Without it, nothing shows that the file was accepted.",
 		name(x), calendar.Spell(x.File.At), duty.Answer, calendar.Spell(duty.Due), duty.Rule)
+	if end := deadline.Tolerated(duty.Due); end.After(duty.Due) {
+		f.Explanation += fmt.Sprintf(" Around the format change, a late answer was in order until %s.", calendar.Spell(end))
+	}
 	f.Advice = fmt.Sprintf("Ask the partner whether the file arrived, and for its %s.", duty.Answer)
 	missing := &mako.Missing{Answer: duty.Answer, MessageType: x.File.Type, SentAt: x.File.At, Due: duty.Due}
 	brief := briefDuty(f, x, duty, "A partner has not answered a file of ours in time, so nothing shows that it was accepted.")

@@ -117,17 +117,25 @@ func beforeResend(ctx context.Context, env *skill.Env, f *skill.Finding, x *mako
 		f.Next = skill.Person
 		f.Advice += fmt.Sprintf(" One plan takes at most %d transactions, so send these from the market system.", connector.MaxTargets)
 	case fixes[edifact.FixRegistration]:
-		accepted, err := mako.LastAcceptance(ctx, env, x.Link)
-		if err != nil {
-			return err
-		}
-		if accepted.After(rejectedAt(x, r)) {
-			f.Advice = "The partner has accepted another file since, so it knows us now. This one still counts as never received: send it again."
-		} else {
-			f.Next, f.Advice = skill.Wait, "No resend helps until the partner has set up our MP-ID. Once it says that it has, send the file again."
-		}
+		return onceKnown(ctx, env, f, x.Link, rejectedAt(x, r))
 	}
 	return nil
+}
+
+// onceKnown holds a resend back until something says that the partner has set us up.
+func onceKnown(ctx context.Context, env *skill.Env, f *skill.Finding, link mako.Link, refused time.Time) error {
+	accepted, err := mako.LastAcceptance(ctx, env, link)
+	if err != nil || accepted.After(refused) {
+		f.Advice = "The partner has accepted another file since, so it knows us now. This one still counts as never received: send it again."
+		return err
+	}
+	note, err := mako.ReadEntry(ctx, env.Facts, link.Receiver, mako.ResendNotes, "")
+	if note.Stands() && note.At.After(refused) {
+		f.Remedy.Tool, f.Advice = resendNoted, "A resend note says that the partner has set up our MP-ID. Send the file again."
+	} else {
+		f.Next, f.Advice = skill.Wait, "No resend helps until the partner has set up our MP-ID. Once it says that it has, send the file again."
+	}
+	return err
 }
 
 func fixes(r *mako.Rejections) map[edifact.Fix]bool {

@@ -4,6 +4,7 @@
 package acknowledgements
 
 import (
+	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/record/feed"
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
@@ -27,15 +28,18 @@ func New(m *mako.Mako) skill.Skill {
 		Folds: []*skill.Fold{m.Fold},
 		Checks: []skill.Check{
 			awaiting(feed.Received, m.Check("rejected", "", c.rejected)),
-			awaiting(feed.Received, m.Check("unanswered", ClockAnswer, c.unanswered)),
+			mako.Exceptable(awaiting(feed.Received, m.Check("unanswered", ClockAnswer, c.unanswered))),
 			awaiting(feed.Sent, m.Check("ack_due", ClockAck, c.ackDue)),
 			m.Check("reference_reused", "", c.referenceReused),
 			m.Check("unclear_answer", "", c.unclearAnswer),
 			{Name: "unknown_version", Subject: mako.SubjectFormat, Run: c.unknownVersion},
 		},
-		Tools:  []*skill.Tool{acknowledge(m), resend(m), m.Chase},
+		Tools:  []*skill.Tool{acknowledge(m), resend(m, connector.ToolResend), resend(m, resendNoted), m.Chase},
 		Fields: mako.Fields,
 		Reads:  m.Reads,
+		Guard:  m.Guard,
+		Gauge:  skill.Gauge{Subject: mako.SubjectExchange, Run: c.gauge},
+		Dates:  formatChanges,
 	}
 }
 

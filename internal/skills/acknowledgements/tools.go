@@ -1,9 +1,6 @@
 package acknowledgements
 
 import (
-	"context"
-	"encoding/json"
-
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -11,49 +8,31 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
+// resendNoted is the Nachversand: a resend on the word of a resend note, before any file shows that the partner knows us.
+const resendNoted = "resend_noted"
+
+func refOf(a connector.Arguments) mako.Ref {
+	return mako.Ref{Link: mako.Link{Sender: a.Sender, Receiver: a.Receiver}, Reference: a.Reference}
+}
+
 func acknowledge(m *mako.Mako) *skill.Tool {
-	tool := marketTool(m.Market, connector.ToolAcknowledge, skill.OnePerson, func(ref mako.Ref, _ []mako.Scope, r connector.Receipt) []facts.Entry {
-		return []facts.Entry{mako.Acknowledged(ref, r.References[0])}
+	tool := mako.MarketTool(&m.Site, connector.ToolAcknowledge, skill.OnePerson, func(a connector.Arguments, r connector.Receipt) []facts.Entry {
+		return []facts.Entry{mako.Acknowledged(refOf(a), r.References[0])}
 	})
 	tool.About, tool.Dispute = "Have our market system send the answer that we owe.", dispute(m, notTheAnswer)
 	return tool
 }
 
-func resend(m *mako.Mako) *skill.Tool {
-	tool := marketTool(m.Market, connector.ToolResend, skill.FourEyes, func(ref mako.Ref, scopes []mako.Scope, r connector.Receipt) []facts.Entry {
-		return mako.Resent(ref, mako.Resend{References: r.References, At: r.SentAt, Scopes: scopes})
-	})
-	tool.About = "Have our market system send what was rejected again, with its current data."
-	tool.Dispute, tool.Editable = dispute(m, notTheResend), []string{"transactions"}
-	return tool
-}
-
-// marketTool is a tool of the market system. effect is given a receipt with at least one reference.
-func marketTool(market *connector.Client, name string, policy skill.Policy, effect func(mako.Ref, []mako.Scope, connector.Receipt) []facts.Entry) *skill.Tool {
-	tool := &skill.Tool{Name: name, Policy: policy, Schema: skill.SchemaOf[connector.Arguments]()}
-	tool.Effect = func(arguments json.RawMessage, receipt connector.Receipt) (skill.Effect, error) {
-		var a connector.Arguments
-		if err := json.Unmarshal(arguments, &a); err != nil || len(receipt.References) == 0 {
-			return skill.Effect{}, err
-		}
+func resend(m *mako.Mako, name string) *skill.Tool {
+	tool := mako.MarketTool(&m.Site, connector.ToolResend, skill.FourEyes, func(a connector.Arguments, r connector.Receipt) []facts.Entry {
 		var scopes []mako.Scope
 		for _, t := range a.Transactions {
 			scopes = append(scopes, mako.Scope{Document: t.Document, ID: t.ID})
 		}
-		ref := mako.Ref{Link: mako.Link{Sender: a.Sender, Receiver: a.Receiver}, Reference: a.Reference}
-		return skill.Effect{Facts: effect(ref, scopes, receipt)}, nil
-	}
-	if market == nil {
-		tool.Missing = "connector"
-		return tool
-	}
-	tool.Preview = func(ctx context.Context, arguments json.RawMessage) (connector.Preview, error) {
-		return market.Preview(ctx, name, arguments)
-	}
-	tool.Execute = func(ctx context.Context, key string, req connector.ExecuteRequest) (connector.Receipt, error) {
-		return market.Execute(ctx, name, key, req)
-	}
-	tool.Lookup = market.Lookup
+		return mako.Resent(refOf(a), mako.Resend{References: r.References, At: r.SentAt, Scopes: scopes})
+	})
+	tool.Name, tool.About = name, "Have our market system send what was rejected again, with its current data."
+	tool.Dispute, tool.Editable = dispute(m, notTheResend), []string{"transactions"}
 	return tool
 }
 

@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/market/partner"
-	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
-const aboutChase = "Mail the partner, and ask it to put this right."
+const (
+	aboutChase      = "Mail the partner, and ask it to put this right."
+	aboutSendPARTIN = "Have our market system send our PARTIN to this partner."
+)
 
 // Ask returns the option of asking the partner what it objects to in a file
 // of ours, or nothing if the partner is deferred or no address is known.
@@ -22,11 +24,11 @@ func (m *Mako) Ask(ctx context.Context, env *skill.Env, ref Ref, codes []string)
 	if err != nil || p.Value(partner.Email).Text == "" || p.Deferral.Holds(env.Passed) {
 		return nil, err
 	}
-	chase := Chase{To: p.Value(partner.Email).Text, Sender: ref.Sender, Receiver: ref.Receiver, Reference: ref.Reference, Rejected: &Rejected{codes}}
+	chase := Chase{Envelope: Envelope{To: p.Value(partner.Email).Text, Sender: ref.Sender}, Receiver: ref.Receiver, Reference: ref.Reference, Rejected: &Rejected{codes}}
 	return []skill.Option{{
 		Name: "ask", About: "Mail the partner, and ask what exactly it objects to. For a rejection that does not say what to correct.",
 		Advice: adviceToAsk,
-		Call:   &skill.Call{Tool: m.Chase.Name, Arguments: canon.JSON(chase)},
+		Call:   m.Chase.Call(chase),
 	}}, nil
 }
 
@@ -36,7 +38,7 @@ type Rejected struct {
 	Codes []string `json:"codes,omitempty"`
 }
 
-func (c *Chase) question() (subject, request string) {
+func (c Chase) question() (subject, request string) {
 	codes := ""
 	if len(c.Rejected.Codes) > 0 {
 		codes = " (" + strings.Join(c.Rejected.Codes, ", ") + ")"

@@ -67,6 +67,7 @@ func (m *Mako) fold(e *event.Event, content io.Reader, emit func(facts.Entry) er
 		return err
 	}
 	f.partnerFacts()
+	f.introductions()
 	f.flush()
 	return f.err
 }

@@ -77,6 +77,7 @@ func (f *folding) flushVerdicts(place string) {
 			Subject: g.about.Subject(), Key: g.prefix + place, Value: answerPage{f.answer(), g.verdicts},
 			RefersAt: f.e.Time, Rejects: g.prefix == rejectedPrefix,
 		})
+		f.rejection(g)
 	}
 	f.groups = nil
 }

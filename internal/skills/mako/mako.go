@@ -41,19 +41,29 @@ func (s *Site) Ours(mpid string) bool { return slices.Contains(s.Self, mpid) }
 // Watched reports whether a file from that time can give a finding.
 func (s *Site) Watched(t time.Time) bool { return !t.Before(s.WatchFrom) }
 
+// Strom returns the MP-ID under which we act as a BKV: the first that is not for Gas.
+func (s *Site) Strom() string {
+	return s.Self[max(slices.IndexFunc(s.Self, func(id string) bool { return !strings.HasPrefix(id, "98") }), 0)]
+}
+
+// AfterWerktage returns the end of the n-th Werktag after the day of t.
+func (s *Site) AfterWerktage(t time.Time, n int) time.Time {
+	return s.Calendar.Add(calendar.DateOf(t), n).At(24, 0).UTC()
+}
+
 // A Mako is a site together with the parts that its skills share.
 type Mako struct {
 	Site
-	Fold  *skill.Fold
-	Chase *skill.Tool
-	Reads []*skill.Read
+	Fold              *skill.Fold
+	Chase, SendPARTIN *skill.Tool
+	Reads             []*skill.Read
 }
 
 // New prepares the shared parts.
 func New(site Site) *Mako {
 	m := &Mako{Site: site}
 	m.Fold = &skill.Fold{Event: event.TypeInterchange, Accept: m.accept, Source: source, Run: m.fold}
-	m.Chase, m.Reads = m.chase(), m.reads()
+	m.Chase, m.SendPARTIN, m.Reads = MailTool[Chase](&m.Site, "chase", aboutChase), m.sendPARTIN(), m.reads()
 	return m
 }
 

@@ -35,8 +35,10 @@ type Profile struct {
 	ID string
 	// Configured is the mail address from the configuration.
 	Configured string
-	Imported   Imported
-	PARTIN     Introduction
+	// Entered is the one from the ledger.
+	Entered  Entry
+	Imported Imported
+	PARTIN   Introduction
 	// Deferral is the latest, whether or not it still holds.
 	Deferral Deferral
 }
@@ -60,7 +62,7 @@ type desks struct {
 
 // A Signature says who changed something, and when.
 type Signature struct {
-	// Revision counts the changes, and so ranks the fact. It is 0 if there was none.
+	// Revision rises with each change, and so ranks the fact. It is 0 if there was none.
 	Revision int64     `json:"revision"`
 	By       string    `json:"by"`
 	At       time.Time `json:"at"`
@@ -105,6 +107,9 @@ func (s *Site) Profile(ctx context.Context, r *facts.Reader, mpid string) (*Prof
 		read(ctx, r, in, partinKey, &p.PARTIN), read(ctx, r, in, importKey, &p.Imported),
 		read(ctx, r, in, deferralKey, &p.Deferral), read(ctx, r, in, addressKey, &address),
 	)
+	if err == nil {
+		p.Entered, err = ReadEntry(ctx, r, mpid, ContactAddresses, "")
+	}
 	if p.PARTIN.Digest == "" && address != "" {
 		p.PARTIN.Card = partner.Card{partner.Email: address}
 	}
@@ -122,7 +127,7 @@ func read[T any](ctx context.Context, r *facts.Reader, in facts.Subject, key str
 
 // Known reports whether anything has been said about the partner.
 func (p *Profile) Known() bool {
-	return p.Configured != "" || p.PARTIN.Card != nil || p.Imported.Revision > 0 || p.Deferral.Revision > 0
+	return p.Configured != "" || p.PARTIN.Card != nil || p.Imported.Revision > 0 || p.Deferral.Revision > 0 || p.Entered.Revision > 0
 }
 
 // A Source is where a value comes from.
@@ -131,6 +136,7 @@ type Source string
 // The sources. Each overrules those after it.
 const (
 	FromConfiguration Source = "configuration"
+	FromLedger        Source = "ledger"
 	FromImport        Source = "import"
 	FromPARTIN        Source = "partin"
 )
@@ -143,8 +149,8 @@ type Value struct {
 
 // Values returns what the sources say about a field. The first counts, and overrules the rest.
 func (p *Profile) Values(f partner.Field) []Value {
-	configured := partner.Card{partner.Email: p.Configured}
-	all := []Value{{configured[f], FromConfiguration}, {p.Imported.Card[f], FromImport}, {p.PARTIN.Card[f], FromPARTIN}}
+	configured, entered := partner.Card{partner.Email: p.Configured}, partner.Card{partner.Email: p.Entered.Value}
+	all := []Value{{configured[f], FromConfiguration}, {entered[f], FromLedger}, {p.Imported.Card[f], FromImport}, {p.PARTIN.Card[f], FromPARTIN}}
 	return slices.DeleteFunc(all, func(v Value) bool { return v.Text == "" })
 }
 

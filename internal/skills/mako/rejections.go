@@ -7,6 +7,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
+	"github.com/klaerfall/klaerfall/internal/record/facts"
 )
 
 // How much of the partner's text a finding carries.
@@ -73,7 +74,7 @@ type Code struct {
 // Rejections reads the exchange's standing rejections. It costs one query if there are none.
 func (x *Exchange) Rejections(ctx context.Context) (*Rejections, error) {
 	r := &Rejections{}
-	if page, err := first[*answerPage](ctx, x.env, x.in(rejectedPrefix)); page == nil {
+	if page, err := facts.First[*answerPage](ctx, x.env.Facts, x.in(rejectedPrefix)); page == nil {
 		return r, err
 	}
 	l, err := x.ledger(ctx)

@@ -22,6 +22,7 @@ func New(m *mako.Mako) skill.Skill {
 		Tools:  []*skill.Tool{m.Chase},
 		Fields: mako.Fields,
 		Reads:  m.Reads,
+		Guard:  m.Guard,
 	}
 }
 

@@ -5,10 +5,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 
+	"github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go"
+
+	"github.com/klaerfall/klaerfall/internal/sandbox"
 )
 
 // deliver puts every waiting file into the drop bucket. The entry that queues
@@ -25,10 +29,19 @@ func (i *instance) deliver(ctx context.Context) error {
 	return err
 }
 
-// drop never replaces a file, since a repeat would arrive with a later time of receipt.
+// drop puts an event on the bus. It never replaces a file, since a repeat would arrive with a later time of receipt.
 func (i *instance) drop(ctx context.Context, file []byte) error {
+	ending := ".edi"
+	switch sandbox.KindOf(file) {
+	case sandbox.Event:
+		var e sandbox.CloudEvent
+		_ = json.Unmarshal(file, &e) // the market has written it
+		return i.bus.Put(ctx, []types.PutEventsRequestEntry{{Source: &e.Source, DetailType: &e.Type, Detail: new(string(file))}})
+	case sandbox.Mail:
+		ending = ".eml"
+	}
 	_, err := i.s3.PutObject(ctx, &s3.PutObjectInput{
-		Bucket: new(i.Var("KLAERFALL_DROP")), Key: new("practice/" + digest(file) + ".edi"),
+		Bucket: new(i.Var("KLAERFALL_DROP")), Key: new("practice/" + digest(file) + ending),
 		Body: bytes.NewReader(file), IfNoneMatch: new("*"),
 	})
 	if refusal, ok := errors.AsType[smithy.APIError](err); ok && refusal.ErrorCode() == "PreconditionFailed" {

@@ -11,11 +11,12 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/klaerfall/klaerfall/internal/record/event"
+	"github.com/klaerfall/klaerfall/internal/sandbox"
 )
 
 const (
 	// source is the only one that the function's role may publish under.
-	source = "practice-market"
+	source = sandbox.Source
 	// seedTime leaves enough of the function's timeout to tell CloudFormation of a failure.
 	seedTime = 45 * time.Second
 )
@@ -55,7 +56,10 @@ func (i *instance) seed(ctx context.Context, headStart time.Duration) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return i.publish(ctx, past.Files)
+	if err := i.publish(ctx, past.Files); err != nil {
+		return err
+	}
+	return i.market.SeedAgents(ctx)
 }
 
 // A detail has no received_at, so the time in the file's UNB counts.

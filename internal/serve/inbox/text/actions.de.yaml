@@ -15,7 +15,7 @@ submit.edit: Neuen Plan anzeigen
 done.edit: Der neue Plan liegt vor und ist noch nicht freigegeben. Prüfen Sie die Änderung und geben Sie dann frei.
 argument.transactions: Zu sendende Vorgänge
 argument.to: Empfänger
-argument.note: Hinweis an den Partner
+argument.note: Hinweis an den Empfänger
 error.no_items: Es bleibt nichts zu senden. Behalten Sie mindestens einen Eintrag, oder lehnen Sie den Vorschlag ab.
 error.no_change: Es wurde nichts geändert. Ändern Sie ein Feld, oder geben Sie den Plan unverändert frei.
 

@@ -15,7 +15,7 @@ submit.edit: Preview the new plan
 done.edit: The new plan is ready, and not approved yet. Check the difference, then approve.
 argument.transactions: Transactions to send
 argument.to: Recipient
-argument.note: Note to the partner
+argument.note: Note to the recipient
 error.no_items: Nothing is left to send. Keep at least one, or reject the proposal.
 error.no_change: Nothing was changed. Change a field, or approve the plan as it is.
 

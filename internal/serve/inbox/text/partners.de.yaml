@@ -27,7 +27,7 @@ partners.source.partin: PARTIN
 partners.from_import: Import, zuletzt von {{.Name}} am {{.Date}}
 partners.from_partin: PARTIN {{.Name}} vom {{.Date}}
 partners.overruled: Gilt nicht
-partners.precedence: Die Konfiguration geht einem Import vor, ein Import der PARTIN. Mails gehen an die Adresse, die gilt.
+partners.precedence: Zuerst gilt die Konfiguration, dann Vermerk, Import und PARTIN. Mails gehen an die Adresse, die gilt.
 partners.contacts: Ansprechpartner laut PARTIN
 partners.topic.MS: Absender der Nachricht
 partners.topic.Z10: Datenaustausch

@@ -27,7 +27,7 @@ partners.source.partin: PARTIN
 partners.from_import: Import, last by {{.Name}} on {{.Date}}
 partners.from_partin: PARTIN {{.Name}} of {{.Date}}
 partners.overruled: Overruled
-partners.precedence: The configuration overrules an import, and an import overrules the PARTIN. Mails go to the address that counts.
+partners.precedence: The configuration comes first, then the ledger, an import and the PARTIN. Mails go to the address that counts.
 partners.contacts: Contacts in its PARTIN
 partners.topic.MS: Sender of the message
 partners.topic.Z10: Data exchange

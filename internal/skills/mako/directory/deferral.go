@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,10 +15,8 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
+	"github.com/klaerfall/klaerfall/internal/skills/mako/ledgers"
 )
-
-// MaxDeferralDays is ours, so that no partner is forgotten.
-const MaxDeferralDays = 366
 
 // A Note is a record in a partner's chain: a deferral was set or lifted.
 type Note struct {
@@ -29,7 +28,7 @@ type Note struct {
 	Reason string        `json:"reason,omitempty"`
 }
 
-// Chain names the chain of a partner's deferrals.
+// Chain names the chain of what people have noted on a partner.
 func Chain(mpid string) string { return "partner/" + mpid }
 
 func chainKey(mpid string) table.Key {
@@ -39,7 +38,7 @@ func chainKey(mpid string) table.Key {
 // Defer keeps a partner from being chased up to and including a day. It replaces any deferral that holds.
 func (d Directory) Defer(ctx context.Context, who policy.Principal, mpid string, until calendar.Date, reason string) error {
 	today := calendar.DateOf(d.DB.Now())
-	switch last := today.AddDays(MaxDeferralDays); {
+	switch last := today.AddDays(ledgers.MaxDays); {
 	case d.Site.Ours(mpid):
 		return fmt.Errorf("%w: %s is one of our own MP-IDs; name the partner's", ErrInvalid, mpid)
 	case strings.TrimSpace(reason) == "":
@@ -70,13 +69,10 @@ func (d Directory) note(ctx context.Context, mpid string, n Note) error {
 		case old.Until == n.Until && old.Reason == n.Reason && old.By == n.By.String():
 			return nil // a repeat
 		}
-		head, err := store.Get[journal.Head](ctx, tx, chainKey(mpid))
-		if err != nil {
+		if err := record(ctx, tx, mpid, n.Kind, n); err != nil {
 			return err
 		}
-		journal.Append(tx, Chain(mpid), &head.Value, n.Kind, n)
-		store.Save(tx, head)
-		signature := mako.Signature{Revision: old.Revision + 1, By: n.By.String(), At: tx.Now}
+		signature := mako.Sign(n.By.String(), tx.Now, old.Revision)
 		return r.Apply(ctx, tx, []facts.Entry{mako.Deferral{Signature: signature, Until: n.Until, Reason: n.Reason}.Fact(mpid)})
 	})
 }
@@ -95,13 +91,14 @@ func (d Directory) Head(ctx context.Context, mpid string) (journal.Head, error) 
 	return doc.Value, nil
 }
 
-// Notes returns a partner's chain, the newest first.
+// Notes returns the deferrals in a partner's chain, the newest first.
 func (d Directory) Notes(ctx context.Context, mpid string) ([]Note, error) {
 	head, err := d.Head(ctx, mpid)
 	if err != nil || head.Seq == 0 {
 		return nil, err
 	}
 	records, err := journal.Read(ctx, d.DB, Chain(mpid), head)
+	records = slices.DeleteFunc(records, func(r journal.Record) bool { return r.Header.Kind == entryKind })
 	notes := make([]Note, len(records))
 	for i, r := range records {
 		n := &notes[len(notes)-1-i]

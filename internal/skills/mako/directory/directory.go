@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
@@ -71,7 +72,7 @@ func (d Directory) Search(ctx context.Context, query string) (found []*mako.Prof
 
 	words := strings.Fields(query)
 	for i, word := range words {
-		words[i] = partner.Fold(word)
+		words[i] = sheet.Fold(word)
 	}
 	names := map[string]string{}
 	for id := range ids {
@@ -80,7 +81,7 @@ func (d Directory) Search(ctx context.Context, query string) (found []*mako.Prof
 			return nil, false, err
 		}
 		if matches(p, words) {
-			found, names[id] = append(found, p), cmp.Or(partner.Fold(p.Value(partner.Name).Text), nameless)
+			found, names[id] = append(found, p), cmp.Or(sheet.Fold(p.Value(partner.Name).Text), nameless)
 		}
 	}
 	slices.SortFunc(found, func(a, b *mako.Profile) int {
@@ -98,7 +99,7 @@ func matches(p *mako.Profile, words []string) bool {
 	}
 	values := []string{p.ID}
 	for _, f := range partner.Fields {
-		values = append(values, partner.Fold(p.Value(f).Text))
+		values = append(values, sheet.Fold(p.Value(f).Text))
 	}
 	text := strings.Join(values, " ")
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })

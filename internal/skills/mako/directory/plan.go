@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/klaerfall/klaerfall/internal/market/partner"
+	"github.com/klaerfall/klaerfall/internal/market/sheet"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
@@ -62,7 +63,7 @@ func (p *Plan) Counts() map[Status]int {
 }
 
 // Preview reads a list and compares it with the directory. It stores nothing.
-// An error about the file is a [*partner.Fault].
+// An error about the file is a [*sheet.Fault].
 func (d Directory) Preview(ctx context.Context, file []byte) (*Plan, error) {
 	list, err := partner.ReadList(file)
 	if err != nil {
@@ -75,7 +76,7 @@ func (d Directory) Preview(ctx context.Context, file []byte) (*Plan, error) {
 	for i, row := range list.Rows {
 		step := &plan.Steps[i]
 		if d.Site.Ours(row.ID) {
-			row.Fault = &partner.Fault{Reason: "ours", Text: "this is one of our own MP-IDs; delete the row"}
+			row.Fault = &sheet.Fault{Reason: "ours", Text: "this is one of our own MP-IDs; delete the row"}
 		}
 		switch *step = (Step{Row: row, Status: Unchanged}); {
 		case row.Fault != nil:
