@@ -26,7 +26,7 @@ func agentsCommand() *cobra.Command {
 			return err
 		}
 		return c.show(page, func() {
-			rows := [][]string{{"AGENT", "VERSION", "AUTONOMY", "MODE", "TOOLS", "CHECKS"}}
+			rows := [][]string{{"AGENT", "VERSION", "AUTONOMY", "MODE", "CONNECTED", "CHECKS"}}
 			for _, a := range page.Items {
 				autonomy := a.Autonomy
 				if !a.Active {
@@ -34,7 +34,7 @@ func agentsCommand() *cobra.Command {
 				} else if a.DryRun {
 					autonomy += " (dry run)"
 				}
-				rows = append(rows, []string{a.Slug, strconv.Itoa(a.Version), autonomy, a.Mode, strings.Join(a.Tools, ", "), strings.Join(a.Checks, ", ")})
+				rows = append(rows, []string{a.Slug, strconv.Itoa(a.Version), autonomy, a.Mode, strconv.FormatBool(a.Connected), strings.Join(a.Checks, ", ")})
 			}
 			printTable(c.out, rows)
 		})

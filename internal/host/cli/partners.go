@@ -55,7 +55,7 @@ func printPartners(w io.Writer, all []client.Partner) {
 func printPartner(w io.Writer, p *client.PartnerDetail) {
 	printf(w, "%s\n", strings.TrimSpace(p.ID+" "+p.Name))
 	if p.Deferral != nil {
-		printf(w, "Deferred until %s, so it is not chased.\n", p.Deferral.Until)
+		printf(w, "Deferred until %s, so nothing is sent to it.\n", p.Deferral.Until)
 	}
 	var values, contacts, deferrals [][]string
 	for _, v := range p.Values {
@@ -123,7 +123,7 @@ func exchangesCommand() *cobra.Command {
 }
 
 func deferCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "defer MP-ID --until DATE --reason TEXT", Short: "Keep a partner from being chased", Args: args(1, 1)}
+	cmd := &cobra.Command{Use: "defer MP-ID --until DATE --reason TEXT", Short: "Keep a partner from being written to", Args: args(1, 1)}
 	until := cmd.Flags().String("until", "", "the last `DATE` on which it holds")
 	reason := cmd.Flags().String("reason", "", "why, for the record")
 	return remote(cmd, func(ctx context.Context, c *call) error {
@@ -139,7 +139,7 @@ func deferCommand() *cobra.Command {
 			return err
 		}
 		return c.show(p, func() {
-			printf(c.out, "%s is deferred up to and including %s. Until then, what would be chased goes to a person.\n", cmp.Or(p.Name, p.ID), day)
+			printf(c.out, "%s is deferred up to and including %s. Until then, what would be sent to it goes to a person.\n", cmp.Or(p.Name, p.ID), day)
 		})
 	})
 }
@@ -152,6 +152,6 @@ func liftCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.show(p, func() { printf(c.out, "%s can be chased again.\n", cmp.Or(p.Name, p.ID)) })
+		return c.show(p, func() { printf(c.out, "%s can be written to again.\n", cmp.Or(p.Name, p.ID)) })
 	})
 }

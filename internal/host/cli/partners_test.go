@@ -23,7 +23,7 @@ func TestPartnersAreImportedShownAndDeferred(t *testing.T) {
 	klaerfall(t, 1, "partners", "import", list, "--plan-hash", hash).complains("preview it again")
 	klaerfall(t, 0, "partners", "imports").prints("partners.csv 3")
 	klaerfall(t, 0, "partners", silent).prints("email clearing@nirgendwo.example import", "overruled", "deferred until 2026-12-31 Umstellung")
-	klaerfall(t, 0, "partners", "lift", silent).prints("can be chased again")
+	klaerfall(t, 0, "partners", "lift", silent).prints("can be written to again")
 	if all := decode[client.Page[client.Partner]](klaerfall(t, 0, "partners", "--json")); len(all.Items) != 13 {
 		t.Errorf("the directory has %d partners, want the 11 of the seed and 2 new ones", len(all.Items))
 	}

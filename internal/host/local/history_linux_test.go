@@ -1,9 +1,15 @@
 package local
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A cost is in seconds.
@@ -15,11 +21,30 @@ func cpuTime(b *testing.B) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+// evict takes an archive out of the page cache, as years-old files are. Otherwise
+// only the small one, which was written moments ago, might be read from memory.
+func evict(b *testing.B, dir string) {
+	unix.Sync()
+	must(b, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		return errors.Join(unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED), file.Close())
+	}))
+}
+
 func BenchmarkHistory(b *testing.B) {
 	Tune()
 	measure := func(size int) map[string]cost {
 		costs := map[string]cost{}
-		importArchive(b, size, func(step string, run func()) {
+		importArchive(b, size, func(step, dir string, run func()) {
+			if step == "import" {
+				evict(b, dir)
+			}
 			began, used := time.Now(), cpuTime(b)
 			run()
 			costs[step] = cost{time.Since(began).Seconds(), (cpuTime(b) - used).Seconds()}

@@ -156,7 +156,7 @@ func (s *site) judge(core *Runtime, name string) (references []string) {
 }
 
 // importArchive has measure run the import, and afterwards a watcher's start with two idle polls.
-func importArchive(tb testing.TB, size int, measure func(step string, run func())) {
+func importArchive(tb testing.TB, size int, measure func(step, dir string, run func())) {
 	a := newArchive(tb, size)
 	s := &site{tb: tb, config: app.Config{
 		Self: []string{self}, Data: tb.TempDir(), OIDC: app.OIDC{Issuer: "http://127.0.0.1:1", Audience: "klaerfall"},
@@ -165,13 +165,13 @@ func importArchive(tb testing.TB, size int, measure func(step string, run func()
 	s.ahead.Store(int64(time.Until(archiveUntil.AddDate(0, 0, 14).Add(9 * time.Hour))))
 
 	s.with(func(core *Runtime) {
-		measure("import", func() { s.poll(core) })
+		measure("import", a.dir, func() { s.poll(core) })
 		if h, err := core.Door.History(tb.Context()); err != nil || h.Files != a.files {
 			tb.Fatalf("the summary of %d files is %+v, with %v", a.files, h, err)
 		}
 	})
 	s.with(func(core *Runtime) {
-		measure("idle", func() { s.poll(core) })
+		measure("idle", a.dir, func() { s.poll(core) })
 		if s.opened.Load() != int64(a.files) {
 			tb.Errorf("%d files were opened %d times", a.files, s.opened.Load())
 		}
@@ -191,5 +191,5 @@ func importArchive(tb testing.TB, size int, measure func(step string, run func()
 }
 
 func TestAnArchiveThatSpansJune2025GivesNoFalseCase(t *testing.T) {
-	importArchive(t, 600, func(_ string, run func()) { run() })
+	importArchive(t, 600, func(_, _ string, run func()) { run() })
 }

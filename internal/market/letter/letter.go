@@ -67,20 +67,20 @@ func Read(r io.Reader) (Letter, error) {
 	submitted := strings.ToLower(env.GetHeader("Auto-Submitted"))
 	l.Automatic = submitted != "" && submitted != "no" || env.GetHeader("X-Autoreply") != ""
 	l.Bounce = env.GetHeader("X-Failed-Recipients") != ""
-	quoted := env.Text
+	quoted := []string{env.Text}
 	for _, part := range env.Root.DepthMatchAll(func(p *enmime.Part) bool { return p.FirstChild == nil }) {
 		switch part.ContentType {
 		case "message/delivery-status":
 			l.Bounce = l.Bounce || failedAction.Match(part.Content)
 		case "message/rfc822", "text/rfc822-headers":
-			quoted += "\n" + string(part.Content)
+			quoted = append(quoted, string(part.Content))
 		default:
 			if part.FileName != "" && part.Disposition != "inline" {
 				l.Attachments = append(l.Attachments, part.FileName)
 			}
 		}
 	}
-	l.MPIDs = mpids(l.Subject, quoted)
+	l.MPIDs = mpids(l.Subject, strings.Join(quoted, "\n"))
 	return l.Trimmed(), nil
 }
 

@@ -41,11 +41,11 @@ func TestOwnSumsAreReadWithTheMarkThatTheirColumnShows(t *testing.T) {
 		"Menge (MWh)\n0,125": "125", "MWh\n-2,5": "-2500",
 	} {
 		lines := strings.Split(file, "\n")
-		text := "Zählpunkt;Monat;" + lines[0]
+		text := []byte("Zählpunkt;Monat;" + lines[0])
 		for i, amount := range lines[1:] {
-			text += fmt.Sprintf("\n%s;2026-0%d;%s", point, i+1, amount)
+			text = fmt.Appendf(text, "\n%s;2026-0%d;%s", point, i+1, amount)
 		}
-		if list, err := mabis.ReadList([]byte(text)); err != nil || list.Sums[0].KWh.String() != want {
+		if list, err := mabis.ReadList(text); err != nil || list.Sums[0].KWh.String() != want {
 			t.Errorf("%q gives %+v, %v", file, list, err)
 		}
 	}

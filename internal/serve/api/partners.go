@@ -42,7 +42,7 @@ func (s *Server) partnerRoutes() {
 			return s.journal(ctx, directory.Chain(in.ID), head)
 		})
 	// A deferral does less than dismissing the partner's cases would, so it takes no further right.
-	route(s, "POST /v1/partners/{id}/defer", policy.WorkCase, operation("defer-partner", "Keep a partner from being chased"), s.deferPartner)
+	route(s, "POST /v1/partners/{id}/defer", policy.WorkCase, operation("defer-partner", "Keep a partner from being written to"), s.deferPartner)
 	route(s, "POST /v1/partners/{id}/lift", policy.WorkCase, operation("lift-deferral", "End a partner's deferral"), s.liftDeferral)
 	s.importRoutes()
 }

@@ -60,7 +60,7 @@ type PartnerContact struct {
 	Phone string `json:"phone,omitempty"`
 }
 
-// A Deferral is a person's note that a partner is not to be chased, or that it may be again.
+// A Deferral is a person's note that a partner is not to be written to, or that it may be again.
 type Deferral struct {
 	Until  string    `json:"until,omitempty" format:"date" doc:"The last day on which it holds, in Berlin. A lifting has none."`
 	Reason string    `json:"reason,omitempty"`
@@ -181,7 +181,7 @@ func (c *Client) PartnerExchanges(ctx context.Context, id, cursor string) (Page[
 	return Get[Page[PartnerExchange]](ctx, c, partnerPath(id)+"/exchanges?cursor="+url.QueryEscape(cursor))
 }
 
-// Defer keeps a partner from being chased.
+// Defer keeps a partner from being written to.
 func (c *Client) Defer(ctx context.Context, id string, d DeferralRequest) (PartnerDetail, error) {
 	return post[PartnerDetail](ctx, c, partnerPath(id)+"/defer", d)
 }

@@ -76,7 +76,7 @@ type Imported struct {
 	Card   partner.Card `json:"card"`
 }
 
-// A Deferral (Zurückstellung) is a person's note that a partner is not to be chased.
+// A Deferral (Zurückstellung) is a person's note that a partner is not to be written to.
 type Deferral struct {
 	Signature
 	// Until is the last day on which it holds, and zero once it is lifted.

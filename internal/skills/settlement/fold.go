@@ -27,6 +27,8 @@ const (
 
 var statusForm = regexp.MustCompile(`^[A-Z]\d\d$`)
 
+func isPoint(text string) bool { return ident.CheckMeLo(text) == nil }
+
 // A folding turns one received file into entries, and holds one series of it at a time.
 type folding struct {
 	file   File
@@ -65,7 +67,7 @@ func (f *folding) begin(s edifact.Series, first time.Time) {
 	switch day := calendar.DateOf(first); {
 	case s.Daily && !first.IsZero():
 		f.day, f.month, f.grid = day, calendar.MonthOf(day), mabis.NewGrid(day, day)
-	case !s.Daily && !(s.Month.IsZero() && first.IsZero()):
+	case !s.Daily && (!s.Month.IsZero() || !first.IsZero()):
 		f.month = cmp.Or(s.Month, calendar.MonthOf(day))
 		f.grid = mabis.NewGrid(f.month.First(), f.month.Last())
 	}
@@ -103,7 +105,7 @@ func (f *folding) series(s edifact.Series) error {
 		list := priceList{f.file, grid.Filled(), coverage.Overlaps + coverage.Unreadable}
 		return f.emit(facts.Entry{Subject: pricesOf(month), Key: pricePrefix + digest + canon.Hash(list.Filled)[:8], Rank: -f.file.At.Unix(), Value: list})
 	}
-	if s.PID != pidSeries || ident.CheckMeLo(s.Location) != nil {
+	if s.PID != pidSeries || !isPoint(s.Location) {
 		return nil
 	}
 	v := Version{f.file, cmp.Or(s.Version, f.e.Interchange.Prepared), day, coverage}
@@ -118,7 +120,7 @@ func (f *folding) series(s edifact.Series) error {
 }
 
 func (f *folding) status(s edifact.Status) error {
-	if ident.CheckMeLo(s.Location) != nil || s.Month.IsZero() || s.Version.IsZero() || !statusForm.MatchString(s.Code) {
+	if !isPoint(s.Location) || s.Month.IsZero() || s.Version.IsZero() || !statusForm.MatchString(s.Code) {
 		return nil // the version then stays without a status, which is found before clearing ends
 	}
 	return f.emit(facts.Entry{
@@ -127,7 +129,7 @@ func (f *folding) status(s edifact.Status) error {
 }
 
 func (f *folding) activation(t edifact.Transaction) error {
-	if t.PID != pidActivate && t.PID != pidDeactivate || ident.CheckMeLo(t.Object) != nil {
+	if t.PID != pidActivate && t.PID != pidDeactivate || !isPoint(t.Object) {
 		return nil
 	}
 	a := activation{f.file, cmp.Or(t.Effective, f.file.At), t.PID == pidDeactivate}

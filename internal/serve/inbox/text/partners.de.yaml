@@ -70,8 +70,8 @@ partners.replaces: Ersetzt {{.Name}}
 deferral.defer: Zurückstellen
 deferral.change: Zurückstellung ändern
 deferral.lift: Zurückstellung aufheben
-deferral.about_defer: Bis zum Ende dieses Tages schlägt Klärfall keine Mail an diesen Partner vor und zieht wartende zurück. Diese Fälle gehen an eine Person.
-deferral.about_lift: Klärfall schlägt wieder Mails an diesen Partner vor, auch für die jetzt offenen Fälle.
+deferral.about_defer: Bis zum Ende dieses Tages sendet Klärfall diesem Partner keine Mail, keinen Neuversand und keine Quittung. Diese Fälle gehen an eine Person.
+deferral.about_lift: Klärfall schlägt wieder Aktionen gegenüber diesem Partner vor, auch für die jetzt offenen Fälle.
 deferral.last_day: Bis einschließlich
 deferral.reason: Grund
 deferral.optional_reason: Grund (optional)
@@ -80,7 +80,7 @@ deferral.done_lift: Die Zurückstellung von {{.Name}} ist aufgehoben.
 deferral.gone: Die Zurückstellung ist schon beendet
 deferral.until: Zurückgestellt bis {{.Date}}
 deferral.lifted: Aufgehoben
-deferral.effect: An diesen Partner wird keine Mail vorgeschlagen. Diese Fälle gehen an eine Person.
+deferral.effect: Klärfall sendet diesem Partner nichts. Diese Fälle gehen an eine Person.
 deferral.history: Zurückstellungen
 deferral.none: Dieser Partner war noch nie zurückgestellt.
 

@@ -70,8 +70,8 @@ partners.replaces: Replaces {{.Name}}
 deferral.defer: Defer
 deferral.change: Change the deferral
 deferral.lift: Lift the deferral
-deferral.about_defer: Klärfall proposes no mail to this partner until the day is over, and withdraws any that waits. Those cases go to a person.
-deferral.about_lift: Klärfall proposes mails to this partner again, also for the cases that are open now.
+deferral.about_defer: Klärfall sends this partner no mail, resend or acknowledgement until the day is over. Those cases go to a person.
+deferral.about_lift: Klärfall proposes actions towards this partner again, also for the cases that are open now.
 deferral.last_day: Up to and including
 deferral.reason: Reason
 deferral.optional_reason: Reason (optional)
@@ -80,7 +80,7 @@ deferral.done_lift: The deferral of {{.Name}} is lifted.
 deferral.gone: The deferral has already ended
 deferral.until: Deferred until {{.Date}}
 deferral.lifted: Lifted
-deferral.effect: No mail to this partner is proposed. Those cases go to a person.
+deferral.effect: Klärfall sends this partner nothing. Those cases go to a person.
 deferral.history: Deferrals
 deferral.none: This partner has never been deferred.
 

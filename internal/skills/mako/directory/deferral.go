@@ -35,7 +35,7 @@ func chainKey(mpid string) table.Key {
 	return table.Key{Partition: "definition#partners/" + mpid, Sort: "chain"}
 }
 
-// Defer keeps a partner from being chased up to and including a day. It replaces any deferral that holds.
+// Defer keeps a partner from being written to up to and including a day. It replaces any deferral that holds.
 func (d Directory) Defer(ctx context.Context, who policy.Principal, mpid string, until calendar.Date, reason string) error {
 	today := calendar.DateOf(d.DB.Now())
 	switch last := today.AddDays(ledgers.MaxDays); {
