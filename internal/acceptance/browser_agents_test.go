@@ -44,6 +44,7 @@ func TestBrowserWorksWithTheOtherAgents(t *testing.T) {
 		p.audits(phone.dark(), desktop)
 		p.uses("button", "Preview and propose")
 		p.reads("needs a text")
+		p.expectError("status of 422")
 		p.writes("Text", "Kunde angerufen.")
 		p.uses("button", "Preview and propose")
 		p.reads("text: Kunde angerufen.")
@@ -57,6 +58,7 @@ func TestBrowserWorksWithTheOtherAgents(t *testing.T) {
 			p.reads(attempt[1])
 		}
 		p.reads("421,670")
+		p.expectError("status of 422")
 		p.audits(phone.dark(), desktop)
 	})
 }

@@ -63,8 +63,6 @@ func TestANewGridOperatorEndsWithOurPARTINAndZOE(t *testing.T) {
 		w.Advance(time.Hour)
 		w.approve(c)
 		w.approve(w.want("partin_missing", "to_approve"))
-		w.Settle()
-		w.Advance(15 * time.Minute)
 		w.approve(w.want("zoe_missing", "to_approve"))
 		w.wantSent("send_partin", "assign")
 		w.equal("the stage", w.progress().Stage, "done")

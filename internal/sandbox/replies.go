@@ -25,8 +25,8 @@ var replies = map[string]string{
 
 // writeBack has a partner write back, and quote the subject as mail programs do.
 func (t *turn) writeBack(mpid, subject, kind string, at time.Time) {
-	t.queue(fmt.Appendf(nil, "From: %s\r\nSubject: %s\r\nDate: %s\r\nContent-Type: text/plain; charset=utf-8\r\n\r\nGuten Tag,\r\n\r\n%s\r\n\r\nFreundliche Grüße\r\n",
-		Address(mpid), mime.QEncoding.Encode("utf-8", "AW: "+subject), at.Format(time.RFC1123Z), replies[kind]))
+	t.queue(fmt.Appendf(nil, "From: %s\r\nSubject: %s\r\nDate: %s\r\nContent-Type: text/plain; charset=utf-8\r\n\r\nGuten Tag,\r\n\r\n%s\r\n\r\nFreundliche Grüße\r\nMP-ID %s\r\n",
+		Address(mpid), mime.QEncoding.Encode("utf-8", "AW: "+subject), at.Format(time.RFC1123Z), replies[kind], mpid))
 }
 
 // A promise is what a party does once it gets a mail whose subject has a word in it.

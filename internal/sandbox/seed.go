@@ -148,7 +148,7 @@ func (d *morning) rejections() {
 	d.rejectOne(d.ours(nbZ29, "UTILMD", "55071", 31), 0, "Z29",
 		"Für die Zuordnungsermächtigung fehlt das Bilanzierungsgebiet.")
 
-	stranger := Script{Behaviour: UnknownSender, Relents: true}
+	stranger := Script{Behaviour: UnknownSender, Relents: true, Reply: "confirmed"}
 	d.script(nbStranger, stranger)
 	d.exchange(d.partin(nbStranger), stranger)
 }

@@ -84,6 +84,8 @@ type Result struct {
 	// Instead names a subject whose finding covers this one's problem, and which
 	// should be looked at again.
 	Instead facts.Subject
+	// Alert says of a clean result that the check is to run again when anything that it has read changes, as if it had a case.
+	Alert bool
 	// Ask is put to the agent's reading model, once for each subject.
 	Ask *Question
 }

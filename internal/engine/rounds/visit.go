@@ -25,7 +25,7 @@ type visit struct {
 	standing *cases.Standing
 
 	wake     time.Time
-	waiting  bool // the subject has an open case
+	waiting  bool // the subject has an open case, or a check is on alert
 	acted    bool // a case was changed
 	unknown  bool
 	proposed int
@@ -70,6 +70,7 @@ func (v *visit) take(ctx context.Context, verdict agents.Verdict) error {
 	if verdict.Unknown != nil {
 		return v.outage(ctx, verdict)
 	}
+	v.waiting = v.waiting || verdict.Alert
 	if verdict.Ask != nil && !v.standing.Asked {
 		v.standing.Asked = true
 		if err := counsel.Pose(ctx, v.tx, v.agent, v.look.Subject, verdict.Ask); err != nil {

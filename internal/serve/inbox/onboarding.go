@@ -45,5 +45,8 @@ var stageTones = map[string]string{"done": "good", "accepted": "good", "new": "w
 
 // judge says who has given a reply its verdict.
 func (v *visit) judge(r client.Reply) string {
+	if r.By == "pattern" && r.Confidence == 0 {
+		return v.t("reply.by_nothing")
+	}
 	return v.t("reply.by_"+r.By, "Name", r.Person, "Value", v.decimal(100*r.Confidence))
 }

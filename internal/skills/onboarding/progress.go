@@ -15,13 +15,8 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
-// These numbers are ours.
-const (
-	// maxReplies is how many of a partner's replies count, the latest first.
-	maxReplies = 10
-	// acceptanceWait is when a partner is looked at again after our PARTIN, which is usually answered by then.
-	acceptanceWait = 15 * time.Minute
-)
+// maxReplies is ours: how many of a partner's replies count, the latest first.
+const maxReplies = 10
 
 // Progress says how far one grid operator has come.
 type Progress struct {
@@ -100,9 +95,6 @@ func (d *Delivery) judge(ctx context.Context, env *skill.Env, site *mako.Site, l
 		d.Accepted = !accepted.Before(d.At.Truncate(time.Minute))
 	case mako.Pending:
 		d.Accepted = o.Due.IsZero() // before positive answers were owed, silence was acceptance
-	}
-	if !d.Accepted {
-		env.Passed(d.At.Add(acceptanceWait)) // no case is open that the answer could wake
 	}
 	return err
 }

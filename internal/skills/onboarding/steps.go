@@ -34,7 +34,7 @@ func (o *onboarding) step(name, because string, awaits feed.Direction, find func
 		}
 		f, err := find(ctx, env, p)
 		if f == nil {
-			return skill.Result{Because: because}, err
+			return skill.Result{Because: because, Alert: p.Stage() != StageDone}, err
 		}
 		f.Explanation += fmt.Sprintf(" Supply in its grid begins on %s.", p.Supply)
 		if f.Due = p.Supply.At(0, 0).UTC(); env.Passed(f.Due.AddDate(0, 0, -pressingDays)) {

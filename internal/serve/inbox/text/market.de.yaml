@@ -5,7 +5,7 @@ nav.knowledge: Wissen
 
 category.data_missing: Daten fehlen
 category.pattern: Häufung
-category.follow_up: Wiedervorlage
+category.follow_up: Nachfassen
 category.contract: Vertrag
 category.settlement: Abrechnung
 category.onboarding: Erstkontakt
@@ -13,7 +13,7 @@ category.reply: Antwort
 
 kind.partin_unanswered: PARTIN unbeantwortet
 kind.rejection_pattern: Viele Partner melden den Code
-kind.follow_up_due: Wiedervorlage fällig
+kind.follow_up_due: Nachfassen fällig
 kind.activation_missing: Nicht aktiviert
 kind.series_unexpected: Unerwartete Zeitreihe
 kind.day_at_risk: Liefertag gefährdet
@@ -46,7 +46,7 @@ tool.chase_activation: Aktivierungs-Nachfass
 tool.set_deferral: Zurückstellung
 tool.set_exception: Ausnahme
 tool.set_resend_note: Nachversand-Vormerkung
-tool.set_follow_up: Wiedervorlage
+tool.set_follow_up: Nachfasstermin
 tool.set_contact_address: Kontaktadresse
 tool.set_contract_state: Vertragsstand
 tool.log_note: Protokoll-Notiz
@@ -95,7 +95,7 @@ ledger.lift: Aufheben
 ledger.done: Der Vermerk ist geändert.
 ledger.exception: Ausnahme
 ledger.resend_note: Nachversand-Vormerkung
-ledger.follow_up: Wiedervorlage
+ledger.follow_up: Nachfasstermin
 ledger.contact_address: Kontaktadresse
 ledger.contract_state: Vertragsstand
 ledger.log_note: Protokoll-Notiz
@@ -118,7 +118,7 @@ onboarding.written: Angeschrieben
 onboarding.replied: Antworten
 onboarding.partin: PARTIN
 onboarding.zoe: ZOE
-onboarding.follow_up: Wiedervorlage
+onboarding.follow_up: Nachfassen
 onboarding.supply: Belieferung ab {{.Date}}
 
 stage.new: Neu
@@ -147,6 +147,7 @@ reply.open: Mail lesen und einstufen
 reply.unsorted: Nicht eingestuft
 reply.attachments: "Anhänge, die nicht gespeichert werden: {{.Name}}"
 reply.by_pattern: Nach Mustern, mit einer Sicherheit von {{.Value}} %
+reply.by_nothing: Kein Muster passt
 reply.by_model: Vom Modell, mit einer Sicherheit von {{.Value}} %
 reply.by_person: Von {{.Name}}
 reply.disagreement: "Die Muster sagen etwas anderes: {{.Name}}."
@@ -201,7 +202,7 @@ weekday.friday: Freitag
 weekday.saturday: Samstag
 weekday.sunday: Sonntag
 
-analytics.share_total: Von {{.N}}, beim letzten Durchlauf
+analytics.share_total: Von {{.N}}, beim letzten Durchlauf.
 analytics.first_reading: Der Ausgangswert ist {{.Value}}, die erste Messung vom {{.Date}}.
 
 fact.accepted: Angenommen

@@ -147,6 +147,7 @@ reply.open: Read and sort the mail
 reply.unsorted: Not sorted
 reply.attachments: "Attachments, which are not kept: {{.Name}}"
 reply.by_pattern: By patterns, with a confidence of {{.Value}} %
+reply.by_nothing: No pattern fits
 reply.by_model: By the model, with a confidence of {{.Value}} %
 reply.by_person: By {{.Name}}
 reply.disagreement: "The patterns say otherwise: {{.Name}}."
@@ -201,7 +202,7 @@ weekday.friday: Friday
 weekday.saturday: Saturday
 weekday.sunday: Sunday
 
-analytics.share_total: Of {{.N}}, at the last sweep
+analytics.share_total: Of {{.N}}, at the last sweep.
 analytics.first_reading: The baseline is {{.Value}}, the first reading on {{.Date}}.
 
 fact.accepted: Accepted
