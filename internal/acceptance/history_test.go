@@ -51,7 +51,7 @@ func TestHistoryGivesFactsAndOneSummary(t *testing.T) {
 		w.equal("subjects that a sweep visits", w.sweep().Checked, 0)
 		run, err := w.API("operator-1").RunNow(w.ctx, handler, "", client.Parameters{Since: "2020-01-01"})
 		w.check(err)
-		w.equal("subjects with facts", w.ended(run.ID).Checked, 5)
+		w.equal("subjects with facts", w.ended(run.ID).Checked, 6)
 		w.equal("cases", len(w.cases()), 0)
 	})
 }

@@ -24,20 +24,21 @@ func TestG2CheckThatCannotRunIsOneCaseAndClosesNothing(t *testing.T) {
 		w.ingest(silent[0].Bytes())
 		w.want("unanswered", "to_approve")
 
-		// Only the check for unanswered files reads the partner's address.
+		// Only the checks that would write to it read the partner's address.
 		outage := &fault{Read: "facts#contact/" + w.partner, Times: always}
 		w.Fault(outage)
 		w.ingest(silent[1].Bytes())
 		incomplete := w.ours("UTILMD", "DE03")
 		w.ingest(incomplete.Bytes(), w.answer(incomplete).CONTRL(incomplete.Reference, "26"))
 		w.want("rejected", "for_person")
-		w.equal("subjects with an unknown check", w.sweep().Unknown, 2)
-		w.contains("the outage", w.want("check_unknown", "failed").Summary, "unanswered")
+		w.equal("subjects with an unknown check", w.sweep().Unknown, 3) // the two files, and its PARTIN
+		// Each of the two checks has one case, on however many subjects it fails.
+		w.contains("the outage", w.want("check_unknown", "failed", "failed").Summary, "unanswered")
 		w.want("unanswered", "to_approve")
 
 		outage.remove()
 		w.Advance(time.Minute)
-		w.want("check_unknown", "no_action_needed")
+		w.want("check_unknown", "no_action_needed", "no_action_needed")
 		w.want("unanswered", "to_approve", "to_approve")
 	})
 }

@@ -29,7 +29,7 @@ func TestG2SilentSourceIsOneCaseAndItsChecksAreMadeUp(t *testing.T) {
 		w.Advance(72 * time.Hour)
 		w.contains("the outage", w.want("source_silent", "failed").Summary, "since Tue 2026-11-10 10:00")
 		w.equal("cases", len(w.cases()), 1)
-		w.equal("subjects with an unknown check", w.sweep().Unknown, 4)
+		w.equal("subjects with an unknown check", w.sweep().Unknown, 5) // the four files, and the PARTIN
 
 		// The backlog takes some minutes, and holds the answers to two of the three.
 		w.ingest(w.accepting(orders[0]))

@@ -28,6 +28,8 @@ var monday = time.Date(2026, 12, 14, 9, 5, 20, 0, time.UTC)
 
 // A harness is a market behind a real server and the real client.
 type harness struct {
+	// mails counts those of the last drain.
+	mails int
 	*sandbox.Market
 	t      *testing.T
 	dir    string
@@ -134,7 +136,12 @@ func (f file) arguments() connector.Arguments {
 // drain takes the waiting files, each of which must read without a warning.
 func (h *harness) drain() (files []file) {
 	h.t.Helper()
+	h.mails = 0
 	n, err := h.Flush(h.t.Context(), func(_ context.Context, raw []byte) (err error) {
+		if sandbox.KindOf(raw) == sandbox.Mail {
+			h.mails++
+			return nil
+		}
 		f := file{raw: raw}
 		f.Interchange, err = edifact.Read(bytes.NewReader(raw), edifact.Visitor{
 			Transaction: func(x edifact.Transaction) error { f.transactions = append(f.transactions, x); return nil },
@@ -148,7 +155,7 @@ func (h *harness) drain() (files []file) {
 		return err
 	})
 	must(h.t, err)
-	same(h.t, n, len(files))
+	same(h.t, n, len(files)+h.mails)
 	return files
 }
 

@@ -90,6 +90,7 @@ func TestSeededPartnersRelent(t *testing.T) {
 	must(t, h.mail("Subject: Bitte\n\nText\n", sandbox.Address(stranger), sandbox.Address(silent)))
 	late, orders := h.send("resend", "late", ours(stranger).arguments()), ours(silent).Reference
 	same(t, h.answers(), []string{"APERAK accepted " + orders + " " + orders + "-1", "APERAK accepted " + late + " " + late + "-1"})
+	same(t, h.mails, 1)
 }
 
 func TestSeedHappensOnce(t *testing.T) {
