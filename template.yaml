@@ -105,6 +105,18 @@ Parameters:
     AllowedPattern: '^(arn:[a-z-]+:kms:.+:key/.+)?$'
     ConstraintDescription: must be the ARN of a key, not of an alias
     Description: Your own symmetric key for the stack's data. docs/company-account.md has the policy that it needs first.
+  SigningKeyArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(arn:[a-z-]+:kms:.+:key/.+)?$'
+    ConstraintDescription: must be the ARN of a key, not of an alias
+    Description: Your key with the spec ECC_NIST_EDWARDS25519, which vouches for the records. Without one, the stack is not attested.
+  SealingKeyArn:
+    Type: String
+    Default: ""
+    AllowedPattern: '^(arn:[a-z-]+:kms:.+:key/.+)?$'
+    ConstraintDescription: must be the ARN of a key, not of an alias
+    Description: Your symmetric key that guards the data keys. Without one, the object key does. Once set, it cannot be changed.
   DomainName:
     Type: String
     Default: ""
@@ -180,6 +192,10 @@ Parameters:
     Default: ""
     AllowedPattern: '^(arn:.+:table/.+/stream/.+)?$'
     Description: Only to restore. The stream of a restored or retained table, which the stack then uses.
+  ExistingKeyTable:
+    Type: String
+    Default: ""
+    Description: Only to restore. The name of a retained or restored table of keys.
   ExistingBlobBucket:
     Type: String
     Default: ""
@@ -235,6 +251,8 @@ Conditions:
   WithWakeCap: !Not [!Equals [!Ref WakeConcurrency, "0"]]
   WithBoundary: !Not [!Equals [!Ref PermissionsBoundaryArn, ""]]
   WithKey: !Not [!Equals [!Ref KmsKeyArn, ""]]
+  WithSigningKey: !Not [!Equals [!Ref SigningKeyArn, ""]]
+  WithSealingKey: !Not [!Equals [!Ref SealingKeyArn, ""]]
   WithDomain: !And [!Not [!Equals [!Ref DomainName, ""]], !Not [!Equals [!Ref DomainCertificateArn, ""]]]
   WithVpc: !And [!Not [!Equals [!Ref SubnetIds, ""]], !Not [!Equals [!Ref SecurityGroupIds, ""]]]
   WithProxyPassword: !Not [!Equals [!Ref ConnectorProxyPasswordArn, ""]]
@@ -244,6 +262,7 @@ Conditions:
   WithProducerClients: !Not [!Equals [!Ref ProducerClientIds, ""]]
   NewAlarmTopic: !Equals [!Ref ExistingAlarmTopicArn, ""]
   NewTable: !Equals [!Ref ExistingTableStreamArn, ""]
+  NewKeyTable: !Equals [!Ref ExistingKeyTable, ""]
   NewBlobBucket: !Equals [!Ref ExistingBlobBucket, ""]
   NewObjectKey: !Equals [!Ref ExistingObjectKeyArn, ""]
 
@@ -266,6 +285,9 @@ Globals:
         KLAERFALL_STACK: !Ref AWS::StackName
         KLAERFALL_ACCOUNT: !Ref AWS::AccountId
         KLAERFALL_TABLE: &table !If [NewTable, !Ref Table, !Select [1, !Split [/, !Ref ExistingTableStreamArn]]]
+        KLAERFALL_KEYS: &keyTable !If [NewKeyTable, !Ref KeyTable, !Ref ExistingKeyTable]
+        KLAERFALL_SIGNING_KEY: !Ref SigningKeyArn
+        KLAERFALL_SEALING_KEY: !Ref SealingKeyArn
         KLAERFALL_BLOBS: &blobBucket !If [NewBlobBucket, !Ref BlobBucket, !Ref ExistingBlobBucket]
         KLAERFALL_OBJECT_KEY: &objectKey !If [NewObjectKey, !Ref ObjectKey, !Ref ExistingObjectKeyArn]
         KLAERFALL_PREVIEW_TOKEN: !Ref PreviewToken
@@ -322,6 +344,19 @@ Resources:
         - IndexName: index3
           KeySchema: [{AttributeName: p3, KeyType: HASH}, {AttributeName: s3, KeyType: RANGE}]
           Projection: {ProjectionType: ALL}
+
+  # The data keys are apart, so that restoring the table brings no erased content back, and with no stream.
+  KeyTable:
+    Type: AWS::DynamoDB::Table
+    Condition: NewKeyTable
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true, RecoveryPeriodInDays: 7}
+      SSESpecification: *tableKey
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
 
   BlobBucket:
     Type: AWS::S3::Bucket
@@ -701,7 +736,7 @@ Resources:
       AllowedOAuthScopes: [klaerfall/publish]
 
   # Functions. Each role names the partition keys that its function may write:
-  # decision# and definition# are api's alone, and intent# and notice# are execute's.
+  # decision# and definition# are api's alone, and intent#, notice# and erasure# are execute's.
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -736,7 +771,7 @@ Resources:
         - [!Ref OidcIssuer, !Ref OidcAudience, !Ref OidcRolesClaim, !Ref OidcLoginClient, !Ref OidcDiscoveryUrl]
         - [!Ref ConnectorProxy, !Ref ConnectorProxyPasswordArn, !Ref ConnectorCaArn, !Ref ConnectorClientCertArn]
         - [!Ref DomainName, !Ref ProducerAccounts, !Ref ProducerClientIds, !Ref SubnetIds, !Ref SecurityGroupIds]
-        - [!Ref PlanningModel, !Ref ReadingModel, *blobBucket, *objectKey]
+        - [!Ref PlanningModel, !Ref ReadingModel, *blobBucket, *objectKey, *keyTable, !Ref SigningKeyArn, !Ref SealingKeyArn]
 
   ApiRole:
     Type: AWS::IAM::Role
@@ -790,10 +825,28 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["decision#*", "definition#*", "agent#*", "case#*", "event#*", "facts#*", "heartbeat#*", "journal#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "unknown#*"]
+                    dynamodb:LeadingKeys: ["decision#*", "definition#*", "agent#*", "case#*", "event#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "unknown#*", "webhook#*", "workload#*"]
+              - &useDataKeys
+                Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:PutItem]
+                Resource: !Sub ["arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${Name}", {Name: *keyTable}]
+              - &sign !If [WithSigningKey, {Effect: Allow, Action: kms:Sign, Resource: !Ref SigningKeyArn}, !Ref AWS::NoValue]
+              - &notarize !If [WithSigningKey, {Effect: Allow, Action: kms:GetPublicKey, Resource: !Ref SigningKeyArn}, !Ref AWS::NoValue]
+              - &unseal !If [WithSealingKey, {Effect: Allow, Action: kms:Decrypt, Resource: !Ref SealingKeyArn}, !Ref AWS::NoValue]
+              - !If [WithSealingKey, {Effect: Allow, Action: kms:Encrypt, Resource: !Ref SealingKeyArn}, !Ref AWS::NoValue]
               - Effect: Allow
                 Action: s3:PutObject
-                Resource: &blobs !Sub ["arn:${AWS::Partition}:s3:::${Name}/*", {Name: *blobBucket}]
+                Resource: &blobs !Sub ["arn:${AWS::Partition}:s3:::${Name}/events/*", {Name: *blobBucket}]
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ["arn:${AWS::Partition}:s3:::${Name}/register/checkpoints/*", {Name: *blobBucket}]
+              - &listBlobs
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !Sub ["arn:${AWS::Partition}:s3:::${Name}", {Name: *blobBucket}]
+              - Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/webhooks/in/*
               - Effect: Allow
                 Action: secretsmanager:GetSecretValue
                 Resource: &previewSecrets
@@ -843,7 +896,10 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["agent#*", "answer#*", "budget#*", "case#*", "counsel#*", "event#*", "facts#*", "group#*", "heartbeat#*", "journal#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "unknown#*"]
+                    dynamodb:LeadingKeys: ["agent#*", "answer#*", "budget#*", "case#*", "counsel#*", "event#*", "facts#*", "group#*", "heartbeat#*", "journal#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "unknown#*", "workload#*"]
+              - *useDataKeys
+              - *sign
+              - *unseal
               - Effect: Allow
                 Action: dynamodb:DeleteItem
                 Resource: *tableArn
@@ -940,7 +996,10 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["agent#*", "case#*", "counsel#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "run#*", "standing#*", "tally#*"]
+                    dynamodb:LeadingKeys: ["agent#*", "case#*", "counsel#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "run#*", "standing#*", "tally#*", "workload#*"]
+              - *useDataKeys
+              - *sign
+              - *unseal
               - Effect: Allow
                 Action: dynamodb:DeleteItem
                 Resource: *tableArn
@@ -956,7 +1015,7 @@ Resources:
     Metadata: {BuildMethod: makefile}
     DependsOn: Prepare
     Properties:
-      Description: Checks again, compares with what was approved, and sends. It also sends the notices.
+      Description: Checks again, compares with what was approved, and sends. It also sends notices and webhooks, signs the log, and erases.
       Role: !GetAtt ExecuteRole.Arn
       VpcConfig: *vpc
       Environment: *models
@@ -984,19 +1043,31 @@ Resources:
               - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt HandlerFailures.Arn}
               - Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:ConditionCheckItem]
-                Resource: *tableArn
+                Resource: [*tableArn, *indexes]
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["intent#*", "notice#*", "claim#*", "case#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "standing#*", "tally#*"]
+                    dynamodb:LeadingKeys: ["intent#*", "notice#*", "erasure#*", "claim#*", "case#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "outbox#*", "standing#*", "tally#*", "workload#*"]
+              - *useDataKeys
+              - *sign
+              - *notarize
+              - *unseal
+              - *listBlobs
+              - {Effect: Allow, Action: s3:DeleteObject, Resource: *blobs}
+              - Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub ["arn:${AWS::Partition}:s3:::${Name}/register/*", {Name: *blobBucket}]
+              - Effect: Allow
+                Action: secretsmanager:GetSecretValue
+                Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/webhooks/out/*
               - Effect: Allow
                 Action: dynamodb:DeleteItem
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["notice#*", "outbox#*"]
+                    dynamodb:LeadingKeys: ["facts#*", "notice#*", "outbox#*"]
               - Effect: Allow
                 Action: secretsmanager:GetSecretValue
                 Resource: *previewSecrets
@@ -1177,7 +1248,8 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["case#*", "journal#*", "outbox#*", "standing#*", "sweep#*", "tally#*"]
+                    dynamodb:LeadingKeys: ["case#*", "journal#*", "outbox#*", "standing#*", "sweep#*", "tally#*", "workload#*"]
+              - *sign
               - Effect: Allow
                 Action: dynamodb:DeleteItem
                 Resource: *tableArn
@@ -1687,6 +1759,9 @@ Outputs:
   TableName:
     Description: Holds cases, facts and the journal.
     Value: *table
+  KeyTableName:
+    Description: The table of data keys. Without it, the content is lost.
+    Value: *keyTable
   BlobBucket:
     Description: Holds large files.
     Value: *blobBucket

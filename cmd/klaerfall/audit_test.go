@@ -12,6 +12,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
+	"github.com/klaerfall/klaerfall/internal/port/keys"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
@@ -132,14 +133,10 @@ func (l *load) eachSentOnce(ctx context.Context) error {
 }
 
 // verifyChains verifies every chain in the table of a Klärfall that has stopped.
-func (l *load) verifyChains(t table.Table) {
-	ctx, db := l.Context(), &store.DB{Table: t, Clock: time.Now}
+func (l *load) verifyChains(t table.Table, objectKey []byte) {
+	ctx, db := l.Context(), &store.DB{Table: t, Clock: time.Now, Ring: store.NewRing(keys.Secret(objectKey), false)}
 	chains := map[string][]journal.Record{}
-	var partitions []string
-	for _, family := range []string{"case", "run", "agent", journal.Deployment} {
-		partitions = append(partitions, journal.Feed(family).Partitions()...)
-	}
-	for _, partition := range partitions {
+	for _, partition := range journal.Everything() {
 		for doc, err := range store.All[journal.Record](ctx, db, table.Query{Index: table.Index1, Partition: partition}) {
 			l.must(err)
 			chains[doc.Value.Header.Chain] = append(chains[doc.Value.Header.Chain], doc.Value)

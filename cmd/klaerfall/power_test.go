@@ -18,6 +18,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/host/local"
 	"github.com/klaerfall/klaerfall/internal/port/blob/folder"
+	"github.com/klaerfall/klaerfall/internal/port/keys"
 	"github.com/klaerfall/klaerfall/internal/port/table/embedded"
 )
 
@@ -34,7 +35,7 @@ func TestPowerCutsUnderLoad(t *testing.T) {
 	err := l.audit()
 	stop()
 	l.must(err)
-	l.verifyChains(store)
+	l.verifyChains(store, []byte("object key"))
 }
 
 func TestTheAuditNoticesADiskThatIgnoresSyncs(t *testing.T) {
@@ -109,7 +110,7 @@ func (m *machine) boot(disk vfs.FS) (store *embedded.Table, stop func()) {
 	store, err := embedded.OpenFS(disk, "table")
 	m.must(err)
 	core, err := local.Start(m.Context(), m.settings, app.Backends{
-		Table: store, Blobs: m.blobs, ObjectKey: []byte("object key"), Clock: time.Now, Log: slog.New(slog.DiscardHandler),
+		Table: store, Blobs: m.blobs, ObjectKey: []byte("object key"), Wrapper: keys.Secret("object key"), Clock: time.Now, Log: slog.New(slog.DiscardHandler),
 	})
 	m.must(err)
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

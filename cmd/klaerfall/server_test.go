@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -82,5 +83,7 @@ func (l *load) auditServer(data string) {
 	store, err := embedded.Open(filepath.Join(data, "table"))
 	l.must(err)
 	defer store.Close()
-	l.verifyChains(store)
+	key, err := os.ReadFile(filepath.Join(data, "object.key"))
+	l.must(err)
+	l.verifyChains(store, key)
 }

@@ -3,6 +3,7 @@
 import schemathesis
 
 schemathesis.serializer.alias("application/edifact", "application/octet-stream")
+schemathesis.serializer.alias("message/rfc822", "application/octet-stream")
 
 
 @schemathesis.hook

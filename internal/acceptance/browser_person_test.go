@@ -180,7 +180,8 @@ var axe = sync.OnceValues(func() ([]byte, error) {
 const audit = `axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => [
 	...violations.filter((v) => v.impact === "serious" || v.impact === "critical")
 		.flatMap((v) => v.nodes.slice(0, 3).map((n) => v.id + ": " + n.html + "\n" + n.failureSummary)),
-	...document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen"] : [],
+	...document.documentElement.scrollWidth > innerWidth ? ["the page is wider than the screen, at " +
+		[...document.querySelectorAll("main *")].findLast((e) => e.getBoundingClientRect().right > innerWidth)?.outerHTML.slice(0, 200)] : [],
 ].map((fault) => location.pathname + location.search + ": " + fault))`
 
 // faults returns what axe finds on the page.

@@ -156,9 +156,17 @@ func (m machine) editsProfile(login, account, profile string) {
 
 func (m machine) signsIn(p *person, account string) {
 	m.Helper()
-	p.clicks("textbox", "Login") // it may offer the last name
-	p.presses("a", chromedp.ModifierCtrl)
-	p.do(chromedp.KeyEvent(account))
+	// The page offers the last name, perhaps only once we are typing.
+	p.eventually(func() error {
+		p.clicks("textbox", "Login")
+		p.presses("a", chromedp.ModifierCtrl)
+		p.do(chromedp.KeyEvent(account))
+		typed, err := evaluate[string](p.window, "document.activeElement.value")
+		if err == nil && typed != account {
+			err = fmt.Errorf("the name is %q", typed)
+		}
+		return err
+	})
 	p.writes("Password", m.password(account))
 	p.uses("button", "OK")
 	p.uses("button", "Continue")

@@ -56,6 +56,8 @@ type faults struct {
 	list []*fault
 	// dead means that nothing which the old process does has any effect.
 	dead atomic.Bool
+	// written holds the key of every item that a commit has named.
+	written sync.Map
 }
 
 func (fs *faults) add(f *fault) {
@@ -153,6 +155,9 @@ func (t faultyTable) Query(ctx context.Context, q table.Query) (page table.Page,
 
 // Commit matches puts only, so that the outbox's clean-up does not shift the count.
 func (t faultyTable) Commit(ctx context.Context, writes []table.Write) error {
+	for _, w := range writes {
+		t.faults.written.Store(w.Item.Key, true)
+	}
 	_, err := t.faults.apply(func(f *fault) bool {
 		return f.Commit != "" && slices.ContainsFunc(writes, func(w table.Write) bool {
 			return w.Op == table.OpPut && (f.Commit == anyKey || strings.HasPrefix(w.Item.Key.Partition, f.Commit))

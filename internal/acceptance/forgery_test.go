@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/port/table"
+	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -18,6 +19,9 @@ func (w *world) forge(f *functions, key table.Key, pattern, replacement string) 
 	w.Helper()
 	item, err := f.Bypass().Get(w.ctx, key)
 	w.check(err)
+	doc, err := store.Open[anything](w.ctx, w.keyed(), item)
+	w.check(err)
+	item.Data = append([]byte{1}, canon.JSON(doc.Value)...)
 	at := regexp.MustCompile(pattern).FindIndex(item.Data)
 	if at == nil {
 		w.Fatalf("%v has no %s: %s", key, pattern, item.Data)

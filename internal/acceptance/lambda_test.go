@@ -1,18 +1,25 @@
 package acceptance
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
+	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
+	"github.com/aws/aws-sdk-go-v2/service/lambda"
+	"github.com/aws/aws-sdk-go-v2/service/scheduler"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
 	"github.com/goccy/go-yaml"
 
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/host/cloud/cloudtest"
 	"github.com/klaerfall/klaerfall/internal/host/local"
 	"github.com/klaerfall/klaerfall/internal/port/table"
+	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/event"
 )
 
@@ -24,6 +31,7 @@ type functions struct {
 	collector string
 	// accounts is the parameter ProducerAccounts.
 	accounts string
+	said     sync.Map
 }
 
 func onLambda(r *rig) runtime {
@@ -34,6 +42,7 @@ func onLambda(r *rig) runtime {
 		Secrets: map[string]string{"ObjectKey": "object key", "PreviewToken": "preview", "ExecuteToken": "execute"},
 		Table:   func(t table.Table) table.Table { return faultyTable{t, r.faults} },
 	})}
+	f.Inject(f.listen)
 	r.tb.Cleanup(f.wantNoContent)
 	return f
 }
@@ -68,12 +77,25 @@ func (f *functions) deploy(c app.Config) error {
 	if c.Heartbeat != nil && c.Heartbeat.URL.Value != "" {
 		f.Secrets[heartbeatSecret] = c.Heartbeat.URL.Value
 	}
+	for name, key := range map[string]*app.Secret{"SigningKeyArn": &c.Attestation.Key, "SealingKeyArn": &c.Sealing.Key} {
+		if key.Value != "" {
+			parameters[name] = keyARN + canon.ID(8, key.Value)
+			f.Secrets[parameters[name]], *key = key.Value, app.Secret{}
+		}
+	}
+	for direction, hooks := range map[string]map[string]app.Webhook{"in": c.Webhooks.In, "out": c.Webhooks.Out} {
+		for name, hook := range hooks {
+			f.Secrets[cloudtest.StackName+"/webhooks/"+direction+"/"+name] = hook.Secret.Value
+		}
+	}
 	c.Models = f.divideModels(c.Models, parameters)
 	root := f.rig.tb.TempDir()
 	f.rig.check(os.Mkdir(filepath.Join(root, "settings"), 0o700))
 	f.rig.check(os.WriteFile(filepath.Join(root, "settings", "default.yaml"), []byte(settingsOf(c)), 0o600))
 	return f.Deploy(parameters, root)
 }
+
+const keyARN = "arn:aws:kms:eu-central-1:123456789012:key/"
 
 func webhookSecret(channel string) string { return cloudtest.StackName + "/notices/" + channel }
 
@@ -102,6 +124,30 @@ func (f *functions) settle() {
 }
 
 func (f *functions) stop() {}
+
+func (f *functions) table() table.Table { return f.Bypass() }
+
+func (f *functions) outside() string {
+	all := f.Logs() + f.Failures() + f.Objects()
+	for text := range f.said.Range {
+		all += text.(string)
+	}
+	return all
+}
+
+// listen keeps all that workflows, timers, the bus and other functions are given.
+func (f *functions) listen(call cloudtest.Call, perform func(any) (any, error)) (any, error) {
+	switch in := call.Input.(type) {
+	case *sfn.StartExecutionInput, *sfn.SendTaskSuccessInput, *scheduler.CreateScheduleInput, *eventbridge.PutEventsInput:
+		text, _ := json.Marshal(in)
+		f.said.Store(string(text), true)
+	case *lambda.InvokeInput:
+		f.said.Store(string(in.Payload), true)
+	}
+	return perform(call.Input)
+}
+
+func (f *functions) forgetRegister() { f.LoseObjects("register/") }
 
 func (f *functions) Workflow(proposal string) string { return f.Workflows()[proposal] }
 

@@ -37,21 +37,15 @@ func (w *world) says(text string, parts ...string) {
 // tamper changes the first record of a run behind Klärfall's back, and returns the function that undoes that.
 func (w *world) tamper(run string) (undo func()) {
 	w.Helper()
-	var store table.Table
-	switch r := w.driver.(*rig).runtime.(type) {
-	case *oneProcess:
-		store = r.backends.Table
-	case *functions:
-		store = r.Bypass()
-	}
+	store := w.rig().runtime.table()
 	replace := func(old, with string) {
 		item, err := store.Get(w.ctx, table.Key{Partition: "journal#run/" + run, Sort: "0000000001"})
 		w.check(err)
 		item.Data = bytes.Replace(item.Data, []byte(old), []byte(with), 1)
 		w.check(store.Commit(w.ctx, []table.Write{table.Put(item)}))
 	}
-	replace(`"salt":"`, `"salt":"x`)
-	return func() { replace(`"salt":"x`, `"salt":"`) }
+	replace(`"payload_hash":"`, `"payload_hash":"x`)
+	return func() { replace(`"payload_hash":"x`, `"payload_hash":"`) }
 }
 
 func TestAReplayTellsChangedFactsFromADivergence(t *testing.T) {

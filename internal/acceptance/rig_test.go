@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/rsa"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -19,6 +20,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/port/auth/demoissuer"
 	"github.com/klaerfall/klaerfall/internal/port/model/modeltest"
+	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/sandbox"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -42,6 +44,10 @@ type runtime interface {
 	start(app.Config)
 	settle()
 	stop()
+	// table is the one that no fault strikes, and outside all that has left it: blobs, logs, events and workflows.
+	table() table.Table
+	outside() string
+	forgetRegister()
 }
 
 var runtimes = []struct {
@@ -56,6 +62,7 @@ var runtimes = []struct {
 type rig struct {
 	tb      testing.TB
 	log     *slog.Logger
+	logged  bytes.Buffer
 	config  app.Config
 	runtime runtime
 	faults  *faults
@@ -70,7 +77,8 @@ type rig struct {
 
 func newRig(tb testing.TB, open func(*rig) runtime, options ...option) *rig {
 	tb.Helper()
-	r := &rig{tb: tb, log: slog.New(slog.NewTextHandler(tb.Output(), nil)), faults: &faults{}, tokens: map[string]string{}}
+	r := &rig{tb: tb, faults: &faults{}, tokens: map[string]string{}}
+	r.log = slog.New(slog.NewTextHandler(io.MultiWriter(tb.Output(), &r.logged), nil))
 	r.config = app.Config{Self: []string{self}, Agents: map[string]yaml.RawMessage{}}
 	r.startIssuer()
 	r.startMarket()

@@ -19,6 +19,7 @@ import (
 func fullStack() (*cloudtest.Stack, error) {
 	return cloudtest.NewStack(map[string]string{
 		"Self": self, "ConnectorUrl": "https://market.example", "MailFrom": "mako@self.example", "PlanningModel": planningModel, "ReadingModel": readingModel,
+		"SigningKeyArn": keyARN + "signing", "SealingKeyArn": keyARN + "sealing",
 	})
 }
 
@@ -43,7 +44,7 @@ func TestReservedRightsBelongToOneFunction(t *testing.T) {
 		}
 	}
 
-	for key, writer := range map[string]string{"decision#1": "api", "definition#1": "api", "intent#1": "execute", "notice#1": "execute"} {
+	for key, writer := range map[string]string{"decision#1": "api", "definition#1": "api", "intent#1": "execute", "notice#1": "execute", "erasure#1": "execute"} {
 		want(item("PutItem", key), writer)
 	}
 	for _, key := range []string{"decision#1", "definition#1", "intent#1", "journal#1", "event#1", "case#1"} {
@@ -61,6 +62,10 @@ func TestReservedRightsBelongToOneFunction(t *testing.T) {
 		Action: "ses:SendEmail", Resource: "arn:aws:ses:eu-central-1:123456789012:identity/self.example",
 		Context: map[string]string{"ses:FromAddress": "mako@self.example"},
 	}, "execute")
+	want(item("PutItem", "log#1"), "api", "execute")
+	want(cloudtest.Request{Action: "s3:PutObject", Resource: stack.Ref("BlobBucket.Arn") + "/register/erasures/1"}, "execute")
+	want(cloudtest.Request{Action: "s3:DeleteObject", Resource: stack.Ref("BlobBucket.Arn") + "/register/erasures/1"})
+	want(cloudtest.Request{Action: "dynamodb:GetItem", Resource: stack.Ref("KeyTable.Arn")}, "api", "deadline", "execute", "wake")
 	// Those that read a partner's text cannot start a sending either.
 	want(cloudtest.Request{Action: "lambda:InvokeFunction", Resource: stack.Functions["execute"].ARN}, "relay", "sweep")
 }

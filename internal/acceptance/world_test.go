@@ -176,7 +176,7 @@ func (w *world) post(account, path string, header http.Header, body string, out 
 // verifyChains checks the chain of each case and of each run that touched one,
 // as an auditor would: from the records, whatever the server says of them.
 func (w *world) verifyChains() {
-	if w.Failed() {
+	if _, broken := w.driver.(unverified); broken || w.Failed() {
 		return
 	}
 	paths := map[string]bool{"/v1/agents/" + handler: true}

@@ -8,8 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -117,6 +115,7 @@ func (d *Door) keep(ctx context.Context, e *event.Event, content *spool) (entrie
 func (d *Door) admit(ctx context.Context, tx *store.Tx, e *event.Event, entries []facts.Entry) error {
 	id := e.Identity()
 	e.AdmittedAt = tx.Now
+	facts.Tie(tx, entries, event.KeyPrefix+id)
 	if e.History {
 		countHistory(tx, historyOf(e), entries)
 	}
@@ -177,18 +176,4 @@ func (d *Door) foldSmall(e *event.Event, content []byte) (entries []facts.Entry,
 		}
 	}
 	return chunks.Rest(), true, nil
-}
-
-// putBlob comes before the commit, so a crash leaves at worst a blob that
-// nothing names. A repeat writes the same key, which also replaces a lost blob.
-func (d *Door) putBlob(ctx context.Context, e *event.Event, content *spool) error {
-	e.Blob = "events/" + e.Identity() + "/" + e.Digest()
-	var r io.ReadSeeker = bytes.NewReader(content.head.Bytes())
-	if content.file != nil {
-		r = io.NewSectionReader(content.file, 0, content.size)
-	}
-	if err := d.Blobs.Put(ctx, e.Blob, r); err != nil {
-		return fmt.Errorf("store the file: %w", err)
-	}
-	return nil
 }

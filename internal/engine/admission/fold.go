@@ -48,6 +48,9 @@ func (d *Door) fold(ctx context.Context, id string) error {
 		}
 		return err
 	}
+	if e.Erased {
+		return commit(nil, true)
+	}
 	chunks := facts.Chunker{Full: func(entries []facts.Entry) error { return commit(entries, false) }}
 	for _, f := range skill.Folds(d.Skills, e.Type) {
 		content, err := d.content(ctx, e)
@@ -74,6 +77,7 @@ func (d *Door) foldChunk(ctx context.Context, tx *store.Tx, was *event.Event, en
 		return nil // another worker was faster
 	}
 	whole := last && e.Cursor == 0 && e.Blob == ""
+	facts.Tie(tx, entries, event.KeyPrefix+id)
 	e.Cursor, e.Folded = cursor, last
 	store.Save(tx, doc)
 	switch marks, err := facts.MarksOf(entries); {

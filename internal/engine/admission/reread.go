@@ -1,10 +1,8 @@
 package admission
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"iter"
 
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
@@ -29,6 +27,9 @@ func (d *Door) Reread(ctx context.Context, source, id string) (rebuilds bool, er
 		e := &doc.Value
 		if !doc.Exists() {
 			return fmt.Errorf("event %.100q of %.100q: %w", id, source, store.ErrNotFound)
+		}
+		if e.Erased {
+			return nil
 		}
 		if rebuilds = true; e.Outdated || !e.Folded {
 			return nil // it is being read
@@ -58,20 +59,9 @@ func (d *Door) readsOtherwise(ctx context.Context, e event.Event) (_ bool, err e
 	return err == nil && canon.Hash(marks) != canon.Hash(e.Marks), err
 }
 
-func (d *Door) content(ctx context.Context, e *event.Event) (io.ReadCloser, error) {
-	if e.Blob == "" {
-		return io.NopCloser(bytes.NewReader(e.Content)), nil
-	}
-	content, err := d.Blobs.Open(ctx, e.Blob)
-	if err != nil {
-		return nil, fmt.Errorf("open interchange %s, which ingesting it again restores: %w", e.Interchange.Reference, err)
-	}
-	return content, nil
-}
-
 // envelope returns what this version makes of a stored file as a whole.
 func (d *Door) envelope(ctx context.Context, e *event.Event) (edifact.Interchange, error) {
-	if e.Type != event.TypeInterchange {
+	if e.Type != event.TypeInterchange || e.Erased {
 		return e.Interchange, nil
 	}
 	content, err := d.content(ctx, e)
@@ -96,6 +86,19 @@ func (d *Door) marks(ctx context.Context, id string, e *event.Event) iter.Seq2[*
 	return store.All[facts.Marks](ctx, d.DB, table.Query{
 		Partition: event.Key(id).Partition, Prefix: fmt.Sprintf("marks#%d#", e.Rereads), After: e.Retracted,
 	})
+}
+
+// Subjects returns those that an event has given facts about.
+func (d *Door) Subjects(ctx context.Context, e *event.Event) (subjects []facts.Subject, _ error) {
+	for page, err := range d.marks(ctx, e.Identity(), e) {
+		if err != nil {
+			return nil, err
+		}
+		for name := range page.Value {
+			subjects = append(subjects, facts.ParseSubject(name))
+		}
+	}
+	return subjects, nil
 }
 
 // retract takes an outdated event's facts back, and leaves it as one that has yet to be folded. From

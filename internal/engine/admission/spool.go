@@ -2,6 +2,7 @@ package admission
 
 import (
 	"bytes"
+	"io"
 	"os"
 )
 
@@ -30,6 +31,13 @@ func (s *spool) Write(p []byte) (int, error) {
 		}
 	}
 	return s.file.Write(p)
+}
+
+func (s *spool) reader() io.ReadSeeker {
+	if s.file == nil {
+		return bytes.NewReader(s.head.Bytes())
+	}
+	return io.NewSectionReader(s.file, 0, s.size)
 }
 
 func (s *spool) Close() {

@@ -45,8 +45,12 @@ func (h *Handle) announce(t event.NoticeType, e Entry) {
 	if t == "" {
 		return
 	}
+	var head string
+	if t == event.CaseClosed {
+		head = h.Chain.Hash
+	}
 	outbox.Announce(h.Tx, event.Notice{Type: t, Data: event.NoticeData{
 		Case: h.ID, Sequence: h.Chain.Seq, Agent: h.Agent, Kind: h.Kind, Risk: h.Finding.Risk(),
-		Status: string(h.Status), Outcome: string(h.Outcome), Proposal: e.Proposal, Run: h.author.Run,
+		Status: string(h.Status), Outcome: string(h.Outcome), Proposal: e.Proposal, Run: h.author.Run, Head: head,
 	}})
 }

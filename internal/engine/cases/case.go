@@ -86,6 +86,11 @@ type Case struct {
 	// HandedAt is when the case last came to a person from another status.
 	HandedAt  time.Time `json:"handed_at,omitzero"`
 	Escalated bool      `json:"escalated,omitzero"`
+	// Vetted says that, after a restore, a person has been asked whether its action was sent before.
+	Vetted bool `json:"vetted,omitzero"`
+	// Erased says that only the open part is left.
+	Erased bool `json:"erased,omitzero"`
+
 	// Counted is the shelf that the sums have the case on.
 	Counted Status `json:"counted"`
 

@@ -72,7 +72,11 @@ func (h *Handle) Record(kind string, e Entry) {
 	if h.Tx.DB.Withholds {
 		e = e.withheld()
 	}
-	journal.Append(h.Tx, Chain(h.ID), &h.Chain, kind, e)
+	add := journal.AppendSealed
+	if !h.sealed() || kind == erasedKind {
+		add = journal.Append
+	}
+	add(h.Tx, Chain(h.ID), &h.Chain, kind, e)
 	store.Save(h.Tx, h.doc)
 	h.announce(h.eventOf(kind, e), e)
 }

@@ -51,7 +51,7 @@ type last struct {
 
 // GetStanding takes hold of an agent's memory of a subject.
 func GetStanding(ctx context.Context, tx *store.Tx, author Author, agent string, subject facts.Subject) (*Standing, error) {
-	doc, err := store.Get[Memory](ctx, tx, table.Key{Partition: "standing#" + subject.String(), Sort: agent})
+	doc, err := store.Get[Memory](ctx, tx, table.Key{Partition: standingPartition(subject), Sort: agent})
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +81,14 @@ func (s *Standing) Now() time.Time {
 }
 
 func (s *Standing) caseID(kind string) string {
-	return canon.ID(16, "case", s.agent, kind, s.subject.String(), strconv.Itoa(s.Kinds[kind].Number))
+	return caseID(s.agent, kind, s.subject, s.Kinds[kind].Number)
 }
+
+func caseID(agent, kind string, subject facts.Subject, number int) string {
+	return canon.ID(16, "case", agent, kind, subject.String(), strconv.Itoa(number))
+}
+
+func standingPartition(subject facts.Subject) string { return "standing#" + subject.String() }
 
 // Current returns the open case of a kind, or nil.
 func (s *Standing) Current(ctx context.Context, kind string) (*Handle, error) {

@@ -18,9 +18,11 @@ const System = "klaerfall"
 // SystemAuthor writes the records of such a case.
 func SystemAuthor() Author { return Author{By: policy.Principal{ID: policy.AgentPrefix + System}} }
 
+const stuckKind = "work_stuck"
+
 // stuck is one case for each kind of task, so that an outage is not one for each event.
 func stuck(kind outbox.Kind) Trouble {
-	return Trouble{Agent: System, Kind: "work_stuck", Subject: facts.Subject{Type: "task", ID: string(kind)}}
+	return Trouble{Agent: System, Kind: stuckKind, Subject: facts.Subject{Type: "task", ID: string(kind)}}
 }
 
 // Stuck opens a case for a task that keeps failing (G9). The runtime goes on delivering it.

@@ -33,17 +33,34 @@ type tally struct {
 	// Told is what the model was last told. While that stays, so does the
 	// request, and further cases get the answer that is paid for.
 	Told *inquiry.Group `json:"told,omitempty"`
+
+	key string
+}
+
+// Split implements [store.Sealed].
+func (t *tally) Split() (key string, open, content any) { return t.key, struct{}{}, t }
+
+// Erase implements [store.Sealed]. The group's next case begins a new spell.
+func (t *tally) Erase() {}
+
+func (c clearance) groupID(a *agents.Agent, group string) string {
+	return canon.ID(26, group, a.Digest, canon.Hash(c))
+}
+
+func (c clearance) groupKey(a *agents.Agent, group string) string {
+	return "group/" + c.groupID(a, group)
 }
 
 // toPlan adds members to their group, and returns the dossier for it.
 func (c clearance) toPlan(ctx context.Context, tx *store.Tx, a *agents.Agent, group string, members []entry) (inquiry.Dossier, error) {
-	doc, err := store.Get[tally](ctx, tx, table.Key{Partition: "group#" + canon.ID(26, group, a.Digest, canon.Hash(c)), Sort: "tally"})
+	doc, err := store.Get[tally](ctx, tx, table.Key{Partition: "group#" + c.groupID(a, group), Sort: "tally"})
 	if err != nil {
 		return inquiry.Dossier{}, err
 	}
 	if tx.Now.Sub(doc.Value.Since) > spell {
 		doc.Value = tally{Since: tx.Now}
 	}
+	doc.Value.key = c.groupKey(a, group)
 	store.Save(tx, doc)
 	d := c.dossier(a, &doc.Value, members)
 	if first := members[0]; first.Alone && a.Memory {

@@ -79,9 +79,9 @@ func TestOneSettingKeepsAClassFromTheJournal(t *testing.T) {
 		must(t, s.Desk.Comment(t.Context(), operator("a"), c.ID, "See "+malo))
 		s.approve(c, "a", "b")
 
-		for _, family := range []string{"case", "run"} {
+		for family, partitions := range map[string][]string{"case": journal.CaseFeed.Partitions(), "run": journal.Everything()[journal.CaseFeed.Count:]} {
 			var records []byte
-			for _, partition := range journal.Feed(family).Partitions() {
+			for _, partition := range partitions {
 				for item, err := range table.All(t.Context(), s.table, table.Query{Index: table.Index1, Partition: partition}) {
 					must(t, err)
 					records = append(records, item.Data...)

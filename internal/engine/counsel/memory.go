@@ -35,6 +35,19 @@ type Memory struct {
 // ID names the memory of an agent and a subject.
 func (m *Memory) ID() string { return canon.ID(16, "memory", m.Agent, m.Subject.String()) }
 
+// Split implements [store.Sealed], with the key of the case that the note was written in.
+func (m *Memory) Split() (key string, open, content any) {
+	if m.Text == "" {
+		return "", nil, nil
+	}
+	rest := *m
+	rest.Text = ""
+	return cases.Chain(m.Case), &rest, m
+}
+
+// Erase implements [store.Sealed].
+func (m *Memory) Erase() {}
+
 var memories = store.Shards{Name: "memories", Count: 4}
 
 // Indexes lists it by time, unless it is erased.
@@ -108,7 +121,8 @@ func ReadMemory(ctx context.Context, db *store.DB, id string) (*Memory, error) {
 
 // Memories returns a page of all, the newest first.
 func Memories(ctx context.Context, db *store.DB, cursor string, limit int) ([]*store.Doc[Memory], string, error) {
-	return store.List[Memory](ctx, db, store.Listing{Index: table.Index1, Partitions: memories.Partitions(), After: cursor, Descending: true, Limit: limit})
+	l := store.Listing{Index: table.Index1, Partitions: memories.Partitions(), After: cursor, Descending: true, Limit: limit}
+	return store.Sift(ctx, db, l, func(m *Memory) bool { return m.Text != "" })
 }
 
 // Forget erases a memory, and says so on the case that it was written in.

@@ -85,5 +85,9 @@ func (o *Office) transcript(ctx context.Context, id string) (*Transcript, error)
 	if err != nil {
 		return nil, err
 	}
-	return Transcribe(records)
+	t, err := Transcribe(records)
+	if errors.Is(err, store.ErrErased) {
+		err = fmt.Errorf("%w: %w", ErrQuarantined, err) // it is of no more use than one that is
+	}
+	return t, err
 }

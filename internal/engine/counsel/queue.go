@@ -46,7 +46,27 @@ type entry struct {
 	// Guess and Concerns are those of a [skill.Question].
 	Guess    string        `json:"guess,omitempty"`
 	Concerns facts.Subject `json:"concerns,omitzero"`
+
+	erased bool
 }
+
+// key names the data key that the brief is under.
+func (e entry) key() string {
+	if e.Case == "" {
+		return e.Subject.String()
+	}
+	return cases.Chain(e.Case)
+}
+
+// Split implements [store.Sealed].
+func (e *entry) Split() (key string, open, content any) {
+	rest := *e
+	rest.Brief = skill.Brief{}
+	return e.key(), &rest, e
+}
+
+// Erase implements [store.Sealed].
+func (e *entry) Erase() { e.erased = true }
 
 func queue(agent string) store.Shards { return store.Shards{Name: "counsel#" + agent, Count: 4} }
 

@@ -86,15 +86,17 @@ func (o *Office) convene(ctx context.Context, tx *store.Tx, a *agents.Agent, doc
 	} else if b.Dossier, err = b.Cleared.toPlan(ctx, tx, a, s.Prefix, members); err != nil {
 		return err
 	}
+	var keys []string
 	for _, e := range members {
-		if e.Case != "" {
+		if keys = append(keys, e.key()); e.Case != "" {
 			b.Cases = append(b.Cases, e.Case)
 		}
 	}
 	s.Run = runs.ID(a.Slug, runs.Consult, tx.ID)
 	run := runs.Create(tx, runs.Run{ID: s.Run, Agent: a.Slug, Version: a.Version, Digest: a.Digest, Trigger: runs.Trigger{Kind: runs.Consult}})
 	runs.Record(tx, run, briefed, b)
-	return nil
+	// If this commit fails, the ties lead nowhere.
+	return store.TieAll(ctx, o.DB, keys, runs.Chain(s.Run), b.Cleared.groupKey(a, s.Prefix))
 }
 
 // A briefing is the record from which a consultation starts.
@@ -108,7 +110,9 @@ type briefing struct {
 func (o *Office) standing(ctx context.Context, entries []*store.Doc[entry]) (members []entry, _ error) {
 	for _, doc := range entries {
 		if doc.Value.Case == "" {
-			members = append(members, doc.Value)
+			if !doc.Value.erased {
+				members = append(members, doc.Value)
+			}
 			continue
 		}
 		c, err := cases.Read(ctx, o.DB, doc.Value.Case)

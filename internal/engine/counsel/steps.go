@@ -10,6 +10,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
 	"github.com/klaerfall/klaerfall/internal/port/model"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
 // The kinds of record in a consultation's chain. Each header holds the clock reading of its step.
@@ -61,10 +62,13 @@ type Transcript struct {
 	cleared clearance
 }
 
-// Transcribe reads the records of a consultation.
+// Transcribe reads the records of a consultation, or returns an error that wraps [store.ErrErased].
 func Transcribe(records []journal.Record) (*Transcript, error) {
 	t := &Transcript{}
 	for _, r := range records {
+		if r.Payload.Erased {
+			return nil, fmt.Errorf("%s: %w", r.Header.Chain, store.ErrErased)
+		}
 		var err error
 		switch h := r.Header; h.Kind {
 		case briefed:

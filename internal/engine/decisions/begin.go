@@ -53,10 +53,20 @@ func (x *execution) begin(ctx context.Context) (*call, error) {
 			"The same action was already taken on the same evidence, as proposal %s, so it is not sent again. Have it proposed again if it should be.", doc.Value.Proposal)))
 		return nil, nil
 	}
+	earlier, obstacle, err := x.recollect(ctx, key)
+	if obstacle != nil || err != nil {
+		if err == nil {
+			x.yield(obstacle)
+		}
+		return nil, err
+	}
 	for _, claim := range claims {
 		store.Save(x.tx, claim)
 	}
 	store.Save(x.tx, approvals)
+	if earlier.Status != connector.NotDone {
+		return nil, x.remember(ctx, key, doc, earlier)
+	}
 	return x.intend(key, doc, look), nil
 }
 

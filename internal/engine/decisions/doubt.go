@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/restore"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
@@ -29,7 +30,11 @@ func (x *execution) resume(ctx context.Context) (*call, error) {
 	// The process that made the call is dead, most likely before it called. If
 	// the other system has not heard of the key, the same call is made at once;
 	// should the first still be on its way, the key makes them one action.
-	if action, err := x.tool.Lookup(ctx, x.p.Key); err == nil && action.Status == connector.NotDone {
+	restored, err := restore.Read(ctx, x.DB)
+	if err != nil {
+		return nil, err
+	}
+	if action, err := x.tool.Lookup(ctx, x.p.Key); err == nil && !restored.Held() && action.Status == connector.NotDone {
 		look, _, err := x.recheck(ctx)
 		if err != nil {
 			return nil, err

@@ -96,6 +96,9 @@ func (d *Desk) Comment(ctx context.Context, who policy.Principal, id, text strin
 		if err != nil {
 			return err
 		}
+		if c.Erased {
+			return conflict(WrongState, "case %s has been erased, and takes no more comments", id)
+		}
 		c.Record("commented", cases.Entry{Text: fmt.Sprintf("%s commented.", who), Reason: text})
 		return d.meet(ctx, tx, who)
 	})

@@ -4,6 +4,7 @@ package proposals
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -74,6 +75,24 @@ type Proposal struct {
 	Setbacks int                `json:"setbacks,omitzero"`
 	RetryAt  time.Time          `json:"retry_at,omitzero"`
 	Receipt  *connector.Receipt `json:"receipt,omitempty"`
+	// Erased says that only the plan's tool is left.
+	Erased bool `json:"erased,omitzero"`
+}
+
+// Split implements [store.Sealed], with the key of the proposal's case.
+func (p *Proposal) Split() (key string, open, content any) {
+	rest := *p
+	rest.Plan, rest.Difference = Plan{Tool: p.Plan.Tool}, ""
+	caseID, _, _ := strings.Cut(p.ID, "-")
+	return cases.Chain(caseID), &rest, struct {
+		Plan       *Plan  `json:"plan"`
+		Difference string `json:"difference,omitempty"`
+	}{&p.Plan, p.Difference}
+}
+
+// Erase implements [store.Sealed].
+func (p *Proposal) Erase() {
+	p.Erased, p.Plan.Arguments, p.Plan.Content = true, json.RawMessage("{}"), cases.ErasedText
 }
 
 // People returns how many different people must say yes.

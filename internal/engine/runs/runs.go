@@ -11,6 +11,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
+	"github.com/klaerfall/klaerfall/internal/record/event"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
@@ -118,8 +119,17 @@ func Start(tx *store.Tx, id string) { outbox.Add(tx, outbox.Task{Kind: outbox.Ru
 
 // Record appends to a run's chain and saves the run.
 func Record(tx *store.Tx, doc *store.Doc[Run], kind string, payload any) {
-	journal.Append(tx, Chain(doc.Value.ID), &doc.Value.Chain, kind, payload)
+	r, add := &doc.Value, journal.Append
+	if r.Trigger.Kind == Consult {
+		add = journal.AppendSealed // a round records only subjects and fingerprints
+	}
+	add(tx, Chain(r.ID), &r.Chain, kind, payload)
 	store.Save(tx, doc)
+	if r.Status != Running {
+		outbox.CallOut(tx, event.Notice{Type: event.RunConcluded, Data: event.NoticeData{
+			Run: r.ID, Agent: r.Agent, Status: string(r.Status), Sequence: r.Chain.Seq, Head: r.Chain.Hash,
+		}})
+	}
 }
 
 // Read returns a run, or an error that wraps [store.ErrNotFound].

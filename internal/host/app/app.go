@@ -20,6 +20,8 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/counsel"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
+	"github.com/klaerfall/klaerfall/internal/engine/erasure"
+	"github.com/klaerfall/klaerfall/internal/engine/notary"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
@@ -28,12 +30,14 @@ import (
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
 	"github.com/klaerfall/klaerfall/internal/port/blob"
+	"github.com/klaerfall/klaerfall/internal/port/keys"
 	"github.com/klaerfall/klaerfall/internal/port/mail"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/report/notices"
+	"github.com/klaerfall/klaerfall/internal/report/webhooks"
 	"github.com/klaerfall/klaerfall/internal/serve/api"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -51,6 +55,15 @@ type Backends struct {
 	Webhook func(ctx context.Context, channel string) (string, error)
 	// Monitor does the same for the heartbeat.
 	Monitor func(ctx context.Context) (string, error)
+	// WebhookSecret does the same for the secret of a webhook, such as "in/erp".
+	WebhookSecret func(ctx context.Context, path string) (string, error)
+	// Signer is nil if the deployment is not attested, and Wrapper if content is stored in the clear.
+	Signer  keys.Signer
+	Wrapper keys.Wrapper
+	// Register outlives a restore of Table. It is needed with either of those two.
+	Register blob.Store
+	// Home names the place of Table. One that was last used in another has been restored.
+	Home string
 	// Connect is nil in a process that may call no model.
 	Connect Connect
 	// ObjectKey keys the hashes of MaLos. It is kept outside the table.
@@ -84,6 +97,10 @@ type App struct {
 	executor *decisions.Executor
 	notices  *notices.Office
 	beats    *notices.Heartbeat
+	notary   *notary.Notary
+	eraser   *erasure.Eraser
+	courier  *webhooks.Courier
+	webhooks map[string]webhooks.Secret
 	pin      deployment
 	catalog  agents.Roster
 	site     *mako.Site
@@ -100,6 +117,13 @@ func New(c Config, b Backends) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	db, workload, err := newDB(c, b)
+	if err != nil {
+		return nil, err
+	}
+	if workload != nil && site.Market != nil {
+		site.Market.Identify(workload.Vouch)
+	}
 	m := mako.New(site)
 	all := append(skills.All(m, c.Settings), b.Skills...)
 	for _, tool := range toolsOf(all) {
@@ -115,12 +139,9 @@ func New(c Config, b Backends) (*App, error) {
 		return nil, err
 	}
 
-	db := &store.DB{Table: b.Probe.Table(b.Table), Clock: b.Clock, Writer: b.Writer, Relayed: b.Relayed}
-	db.Notifies, db.NotifiesAll = len(c.Notices) > 0, c.Notices.log()
-	db.Withholds = c.Withhold.journal()
 	gate := &proposals.Gate{Policy: policies, Calendar: site.Calendar}
 	desk := &decisions.Desk{DB: db, Agents: active, Gate: gate}
-	return &App{
+	a := &App{
 		Desk:      desk,
 		DB:        db,
 		Door:      &admission.Door{DB: db, Blobs: b.Blobs, Skills: all, Agents: active, Feed: c.feed(), WatchFrom: site.WatchFrom},
@@ -138,7 +159,8 @@ func New(c Config, b Backends) (*App, error) {
 		pin:      describe(c, site, files),
 		hurry:    &hurry{patience: time.Duration(inForce(c.Limits.DeadlinePreview, defaultPatience)), now: db.Now},
 		catalog:  catalog, site: &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b,
-	}, nil
+	}
+	return a, a.assembleCustody(c, b)
 }
 
 // API builds the routes, with the pages of the inbox.
@@ -152,6 +174,7 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 	}
 	server := &api.Server{
 		DB: a.DB, Door: a.Door, Sources: a.Sources, Rounds: a.rounds, Desk: a.Desk, Counsel: a.Counsel, Site: a.site,
+		Notary: a.notary, Eraser: a.eraser, Webhooks: a.webhooks,
 		Catalog: a.catalog, Policy: a.Policy, Producers: a.Producers, Verify: verifier.Verify, Log: a.backends.Log,
 		Limits: api.Limits{
 			Rate: int(inForce(a.limits.RequestsPerSecond, defaultRate)), Runs: int(inForce(a.limits.Runs, defaultRuns)),
@@ -166,6 +189,9 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 // the configuration and the definitions, and sets the timers of cron triggers and notices.
 func (a *App) Prepare(ctx context.Context) error {
 	if err := pin(ctx, a.DB, a.pin); err != nil {
+		return err
+	}
+	if err := a.prepareCustody(ctx); err != nil {
 		return err
 	}
 	if err := a.Desk.Resume(ctx); err != nil {

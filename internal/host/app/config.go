@@ -43,6 +43,13 @@ type Config struct {
 	Partners  map[string]Partner `yaml:"partners"`
 	Notices   Channels           `yaml:"notices"`
 
+	Attestation Attestation `yaml:"attestation"`
+	Sealing     Sealing     `yaml:"sealing"`
+	Retention   Retention   `yaml:"retention"`
+	// Register is the folder in which erasures and the last checkpoint are listed, if that is not Data.
+	Register string   `yaml:"register"`
+	Webhooks Webhooks `yaml:"webhooks"`
+
 	Models      Models      `yaml:"models"`
 	ModelBudget ModelBudget `yaml:"model_budget"`
 	Withhold    Withhold    `yaml:"withhold"`
@@ -123,7 +130,7 @@ func (c *Config) Validate() error {
 			errs = append(errs, fmt.Errorf("partners.%s.email: %q is not one bare mail address, such as mako@partner.example", id, partner.Email))
 		}
 	}
-	return errors.Join(append(errs, c.checkNotices(), c.checkSources(), c.checkModels(), c.Producers.Check(), c.Check())...)
+	return errors.Join(append(errs, c.checkNotices(), c.checkSources(), c.checkModels(), c.Producers.Check(), c.Attestation.check(), c.Webhooks.check(), c.Check())...)
 }
 
 func (c *Config) inboxURL() string { return strings.TrimSuffix(c.URL, "/") }

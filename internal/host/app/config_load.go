@@ -50,7 +50,10 @@ func (c *Config) complete(dir string) error {
 	for i, p := range c.ExtraPolicies {
 		c.ExtraPolicies[i] = resolve(dir, p)
 	}
-	errs := []error{c.Validate(), c.checkURL(), c.checkIssuer(), c.checkAgents()}
+	if c.Register != "" {
+		c.Register = resolve(dir, c.Register)
+	}
+	errs := []error{c.Validate(), c.checkURL(), c.checkIssuer(), c.checkAgents(), c.Attestation.complete(dir), c.Sealing.complete(dir), c.Webhooks.complete(dir)}
 	if _, _, err := loadPolicies(c.ExtraPolicies); err != nil {
 		errs = append(errs, fmt.Errorf("extra_policies: %s; correct the file, or take it out of this list", strings.TrimPrefix(err.Error(), "extra_policies: ")))
 	}

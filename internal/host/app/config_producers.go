@@ -3,6 +3,7 @@ package app
 import (
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/feed"
+	"github.com/klaerfall/klaerfall/internal/serve/api"
 )
 
 // producers keeps from every caller the sources that Klärfall reads by itself.
@@ -12,6 +13,9 @@ func (c *Config) producers() policy.Producers {
 		if len(s.Folders) > 0 {
 			own = append(own, name)
 		}
+	}
+	for name := range c.Webhooks.In {
+		own = append(own, api.WebhookPrefix+name)
 	}
 	return c.Producers.Reserve(own...)
 }

@@ -63,6 +63,17 @@ func (a *App) handle(ctx context.Context, task outbox.Task) (err error) {
 		return a.notices.Post(ctx, task.Channel)
 	case outbox.BeatTimer, outbox.BeatQueue, outbox.BeatSend:
 		return a.beats.Carry(ctx, task)
+	case outbox.Notarize:
+		return a.notary.Notarize(ctx)
+	case outbox.Erase:
+		if task.Erasure == "" {
+			return a.eraser.Repeat(ctx)
+		}
+		return a.eraser.Execute(ctx, task.Erasure)
+	case outbox.Retain:
+		return a.eraser.Retain(ctx, task)
+	case outbox.Hook:
+		return a.courier.Deliver(ctx, task)
 	case outbox.Release, outbox.Publish:
 		return nil // they are the relay's, in a runtime that has one
 	}

@@ -26,7 +26,7 @@ func LoadSettings(path string, stack Config) (Config, error) {
 }
 
 func (c *Config) join(stack Config, dir string) error {
-	errs := []error{c.checkURL(), c.Heartbeat.forStack(), c.Sources.forStack()}
+	errs := []error{c.checkURL(), c.Heartbeat.forStack(), c.Sources.forStack(), c.Webhooks.forStack()}
 	for _, key := range []struct {
 		name, instead string
 		set           bool
@@ -35,6 +35,9 @@ func (c *Config) join(stack Config, dir string) error {
 		{"oidc", "use the parameters that begin with Oidc", c.OIDC != OIDC{}},
 		{"connector", "use the parameter ConnectorUrl", c.Connector != nil},
 		{"mail", "use the parameter MailFrom", c.Mail != nil},
+		{"attestation.key", "use the parameter SigningKeyArn", c.Attestation.Key != Secret{}},
+		{"sealing", "use the parameter SealingKeyArn", c.Sealing != Sealing{}},
+		{"register", "remove it, since the register is in the blob bucket", c.Register != ""},
 		{"data", "remove it", c.Data != ""},
 		{"listen", "remove it", c.Listen != ""},
 		{"metrics_listen", "remove it, since the timings are in the stack's log", c.MetricsListen != ""},

@@ -19,6 +19,8 @@ import (
 	"github.com/klaerfall/klaerfall/internal/host/telemetry"
 	"github.com/klaerfall/klaerfall/internal/host/telemetry/otlp"
 	"github.com/klaerfall/klaerfall/internal/port/blob/bucket"
+	"github.com/klaerfall/klaerfall/internal/port/keys"
+	"github.com/klaerfall/klaerfall/internal/port/keys/kms"
 	"github.com/klaerfall/klaerfall/internal/port/mail"
 	"github.com/klaerfall/klaerfall/internal/port/mail/ses"
 )
@@ -98,12 +100,19 @@ func (c *core) assemble(ctx context.Context) (*app.App, error) {
 	if c.sends {
 		b.Webhook, b.Monitor = c.secrets.Webhook, c.secrets.Monitor
 	}
+	b.Register, b.Home, b.WebhookSecret = b.Blobs, c.Var("KLAERFALL_TABLE"), c.secrets.WebhookSecret
 
 	objectKey, err := c.secrets.Read(ctx, "KLAERFALL_OBJECT_KEY")
 	if err != nil {
 		return nil, err
 	}
-	b.ObjectKey = []byte(objectKey)
+	b.ObjectKey, b.Wrapper = []byte(objectKey), keys.Secret(objectKey)
+	if arn := c.Var("KLAERFALL_SEALING_KEY"); arn != "" {
+		b.Wrapper = kms.New(c.AWS, arn)
+	}
+	if arn := c.Var("KLAERFALL_SIGNING_KEY"); arn != "" {
+		b.Signer = kms.New(c.AWS, arn)
+	}
 	if stack.Connector, err = c.connector(ctx); err != nil {
 		return nil, err
 	}

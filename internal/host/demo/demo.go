@@ -57,6 +57,9 @@ func Run(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, closer.Close()) }()
+	if backends.Signer, err = signer(ctx, o.Dir); err != nil {
+		return err
+	}
 	if o.Clock != nil {
 		backends.Clock = o.Clock
 	}

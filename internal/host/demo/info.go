@@ -34,6 +34,8 @@ type Info struct {
 	MarketURL string            `json:"market_url"`
 	Self      string            `json:"self"`
 	Tokens    map[string]string `json:"tokens"`
+	// PublicKey is the path of the file that bundles are verified with.
+	PublicKey string `json:"public_key"`
 
 	// Settle returns once the work that is due is done, and so is what follows
 	// from the market's answers to it. Only [Options.Ready] is given one.
@@ -50,12 +52,16 @@ func publish(dir string, s *settings, p *ports, issuer *demoissuer.Issuer, now t
 		}
 		info.Tokens[account.Name] = token
 	}
+	var err error
+	if info.PublicKey, err = filepath.Abs(filepath.Join(dir, publicKeyFile)); err != nil {
+		return info, err
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return info, err
 	}
-	script := fmt.Sprintf("export KLAERFALL_URL=%s\nexport KLAERFALL_TOKEN=%s\nexport OPERATOR_2=%s\nexport MARKET_URL=%s\nexport PATH=%s:\"$PATH\"\n",
-		shellescape.Quote(info.URL), info.Tokens["operator-1"], info.Tokens["operator-2"], shellescape.Quote(info.MarketURL), shellescape.Quote(filepath.Dir(program)))
+	script := fmt.Sprintf("export KLAERFALL_URL=%s\nexport KLAERFALL_TOKEN=%s\nexport OPERATOR_2=%s\nexport ADMIN=%s\nexport MARKET_URL=%s\nexport PATH=%s:\"$PATH\"\n",
+		shellescape.Quote(info.URL), info.Tokens["operator-1"], info.Tokens["operator-2"], info.Tokens["admin"], shellescape.Quote(info.MarketURL), shellescape.Quote(filepath.Dir(program)))
 	if err := maybe.WriteFile(filepath.Join(dir, envFile), []byte(script), 0o600); err != nil {
 		return info, err
 	}

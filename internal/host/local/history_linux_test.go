@@ -29,7 +29,7 @@ func evict(b *testing.B, dir string) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		file, err := os.Open(path)
+		file, err := os.Open(path) //nolint:gosec // The folder is the benchmark's own.
 		if err != nil {
 			return err
 		}

@@ -66,6 +66,8 @@ type lanes struct {
 	notices *lane
 	// models has the consultations, each of which may wait minutes for an answer.
 	models *lane
+	// custody has what looks after the record, and the webhooks. Either may wait for a host that does not answer.
+	custody *lane
 }
 
 func newLanes() lanes {
@@ -74,12 +76,12 @@ func newLanes() lanes {
 	}
 	return lanes{
 		open("clock", workers), open("sends", workers), open("rounds", workers), open("previews", workers-previewers), open("notices", workers),
-		open("models", workers),
+		open("models", workers), open("custody", workers),
 	}
 }
 
-func (ls lanes) all() [6]*lane {
-	return [...]*lane{ls.clock, ls.sends, ls.rounds, ls.previews, ls.notices, ls.models}
+func (ls lanes) all() [7]*lane {
+	return [...]*lane{ls.clock, ls.sends, ls.rounds, ls.previews, ls.notices, ls.models, ls.custody}
 }
 
 func (ls lanes) of(kind outbox.Kind) *lane {
@@ -90,6 +92,8 @@ func (ls lanes) of(kind outbox.Kind) *lane {
 		return ls.sends
 	case kind == outbox.Consult:
 		return ls.models
+	case kind.Custodial():
+		return ls.custody
 	case kind.Outward():
 		return ls.notices
 	}

@@ -17,6 +17,9 @@ type Store interface {
 	// Open returns the content under key, or [ErrNotFound].
 	Open(ctx context.Context, key string) (io.ReadCloser, error)
 
+	// List returns the keys within a folder, whose name ends in a slash, in order. It is for few.
+	List(ctx context.Context, folder string) ([]string, error)
+
 	// Delete removes key, whether or not it exists.
 	Delete(ctx context.Context, key string) error
 }

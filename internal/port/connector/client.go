@@ -24,6 +24,7 @@ type Client struct {
 	previewToken, executeToken string
 	// reads keeps its connections; writes dials one for each request.
 	reads, writes *http.Client
+	vouch         Voucher
 }
 
 // New checks cfg and returns a client. It does not contact the market system.
@@ -53,9 +54,10 @@ func (c *Client) Preview(ctx context.Context, tool string, arguments json.RawMes
 	}
 	plan, err := roundTrip[Preview](ctx, c.reads, call{
 		method: http.MethodPost,
-		url:    c.base + "/tools/" + url.PathEscape(tool) + "/preview",
-		token:  c.previewToken,
-		body:   PreviewRequest{Arguments: arguments},
+		base:   c.base, vouch: c.vouch,
+		route: "/tools/" + url.PathEscape(tool) + "/preview",
+		token: c.previewToken,
+		body:  PreviewRequest{Arguments: arguments},
 	})
 	if err == nil {
 		err = plan.validate()
@@ -75,10 +77,11 @@ func (c *Client) Execute(ctx context.Context, tool, key string, req ExecuteReque
 	}
 	receipt, err := roundTrip[Receipt](ctx, c.writes, call{
 		method: http.MethodPost,
-		url:    c.base + "/tools/" + url.PathEscape(tool) + "/execute",
-		token:  c.executeToken,
-		key:    key,
-		body:   req,
+		base:   c.base, vouch: c.vouch,
+		route: "/tools/" + url.PathEscape(tool) + "/execute",
+		token: c.executeToken,
+		key:   key,
+		body:  req,
 	})
 	if err == nil {
 		err = receipt.validate()
@@ -97,8 +100,9 @@ func (c *Client) Lookup(ctx context.Context, key string) (Action, error) {
 	}
 	action, err := roundTrip[Action](ctx, c.reads, call{
 		method: http.MethodGet,
-		url:    c.base + "/actions/" + url.PathEscape(key),
-		token:  c.executeToken,
+		base:   c.base, vouch: c.vouch,
+		route: "/actions/" + url.PathEscape(key),
+		token: c.executeToken,
 	})
 	if err == nil {
 		err = action.validate()

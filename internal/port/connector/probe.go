@@ -48,9 +48,9 @@ func (c *Client) Probe(ctx context.Context) (err error) {
 	for _, tool := range []string{ToolResend, ToolAcknowledge} {
 		_, err = roundTrip[Preview](ctx, c.reads, call{
 			method: http.MethodPost,
-			url:    c.base + "/tools/" + tool + "/preview",
-			token:  c.previewToken,
-			body:   PreviewRequest{Arguments: json.RawMessage(noInterchange)},
+			base:   c.base, vouch: c.vouch, route: "/tools/" + tool + "/preview",
+			token: c.previewToken,
+			body:  PreviewRequest{Arguments: json.RawMessage(noInterchange)},
 		})
 		if answer, ok := errors.AsType[*statusError](err); !ok || answer.status != http.StatusNotFound {
 			break

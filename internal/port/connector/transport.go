@@ -43,9 +43,10 @@ func singleUseTransport(route *http.Transport) *http.Transport {
 
 // A call is one request to the market system. Key and body are optional.
 type call struct {
-	method, url string
-	token, key  string
-	body        any
+	method, base, route string
+	vouch               Voucher
+	token, key          string
+	body                any
 }
 
 func (c call) request(ctx context.Context) (*http.Request, error) {
@@ -55,7 +56,7 @@ func (c call) request(ctx context.Context) (*http.Request, error) {
 			return nil, err
 		}
 	}
-	req, err := http.NewRequestWithContext(ctx, c.method, c.url, &body)
+	req, err := http.NewRequestWithContext(ctx, c.method, c.base+c.route, &body)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func (c call) request(ctx context.Context) (*http.Request, error) {
 	if c.key != "" {
 		req.Header.Set(KeyHeader, c.key)
 	}
-	return req, nil
+	return req, c.identify(ctx, req.Header, body.Bytes())
 }
 
 // roundTrip makes the call and decodes its answer. The error wraps
@@ -80,13 +81,13 @@ func roundTrip[T any](ctx context.Context, client *http.Client, c call) (answer 
 	// The transport reports a connection after the TLS handshake and before it
 	// writes, which tells more than the type of any error could.
 	var connected atomic.Bool
-	req, err := c.request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	}))
+	req, err := c.request(ctx)
 	if err != nil {
 		return answer, fmt.Errorf("%w: %w", errUnreached, err)
 	}
-	resp, err := client.Do(req)
+	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})))
 	if err != nil {
 		if !connected.Load() {
 			return answer, fmt.Errorf("%w: %w", errUnreached, err)

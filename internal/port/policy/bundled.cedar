@@ -24,7 +24,7 @@ permit (
     Action::"event.publish", Action::"event.read", Action::"case.read", Action::"case.work",
     Action::"case.decide", Action::"journal.read", Action::"agent.read", Action::"agent.run",
     Action::"analytics.read", Action::"partner.read", Action::"tool.approve",
-    Action::"absence.read", Action::"absence.write"
+    Action::"absence.read", Action::"absence.write", Action::"erasure.request"
   ],
   resource
 ) when { principal in [Role::"operator", Role::"admin"] };
@@ -32,6 +32,9 @@ permit (
 // The directory decides where mail goes, and missed deadlines say something about a team's work.
 @id("admins-oversee")
 permit (principal is Person in Role::"admin", action in [Action::"deadline.read", Action::"partner.write"], resource);
+
+@id("admins-keep-the-record")
+permit (principal is Person in Role::"admin", action in [Action::"erasure.confirm", Action::"hold.write", Action::"restore.resume"], resource);
 
 @id("admins-enter-absences")
 permit (principal is Person in Role::"admin", action == Action::"absence.manage", resource);

@@ -72,6 +72,12 @@ const (
 	WriteAbsence  Action = "absence.write"
 	ManageAbsence Action = "absence.manage"
 	StandIn       Action = "absence.stand_in"
+
+	RequestErasure Action = "erasure.request"
+	ConfirmErasure Action = "erasure.confirm"
+	WriteHold      Action = "hold.write"
+	// Resume releases sending after a restore, and begins a new log after a fork.
+	Resume Action = "restore.resume"
 )
 
 // The actions on tools.

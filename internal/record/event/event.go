@@ -34,6 +34,8 @@ type Event struct {
 	// Content is a small file, or the event's data. A large one is in the blob store, under Blob.
 	Content []byte `json:"content,omitempty"`
 	Blob    string `json:"blob,omitempty"`
+	// Erased says that the content's key has been destroyed. The event still counts as admitted (G1).
+	Erased bool `json:"erased,omitzero"`
 	// Cursor counts the facts of a large file that are stored so far.
 	Cursor int  `json:"cursor,omitzero"`
 	Folded bool `json:"folded"`

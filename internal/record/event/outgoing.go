@@ -2,6 +2,9 @@ package event
 
 import "cmp"
 
+// head is the hash in the examples.
+const head = "5d1c7a0e9b3f48d2a6e0c4b8f2d7a91e3c6b05f8d4a2e7c19b0f3d6a8e5c2b74"
+
 // A NoticeType is the type of one of our own events.
 type NoticeType string
 
@@ -23,6 +26,7 @@ const (
 	ActionFailed       NoticeType = "action_failed"
 	ActionInDoubt      NoticeType = "action_in_doubt"
 	RunFailed          NoticeType = "run_failed"
+	RunConcluded       NoticeType = "run_concluded"
 
 	ClassifierDisagreement NoticeType = "classifier_disagreement"
 )
@@ -46,7 +50,7 @@ func Outgoing() []Entry {
 		entry(CaseFailed, "A case has moved to Failed: a tool, a check or Klärfall's own work fails.",
 			NoticeData{Sequence: 6, Status: "failed", Proposal: proposal}),
 		entry(CaseClosed, "A case has ended, with an outcome.",
-			NoticeData{Sequence: 9, Status: "done", Outcome: "fixed_by_human_with_agent", Run: run}),
+			NoticeData{Sequence: 9, Status: "done", Outcome: "fixed_by_human_with_agent", Run: run, Head: head}),
 		entry(ProposalMade, "A plan has been previewed and proposed.",
 			NoticeData{Sequence: 2, Status: "to_approve", Proposal: proposal, Run: run}),
 		entry(ApprovalGiven, "One person has approved, and a second must.",
@@ -67,6 +71,10 @@ func Outgoing() []Entry {
 			NoticeData{Sequence: 7, Status: "for_person", Proposal: proposal}),
 		entry(RunFailed, "A round could not do all of its work, and the case says what is left. Further rounds that meet the same trouble publish nothing.",
 			NoticeData{Sequence: 2, Kind: "round_capped", Risk: "high", Status: "failed", Run: run}),
+		{
+			string(RunConcluded), "A run has ended. Only a [webhook](webhooks.md) that names this type gets it, and the bus does not.",
+			NoticeData{Agent: "mako-exception-handler", Run: run, Sequence: 2, Status: "done", Head: head},
+		},
 		{
 			string(ClassifierDisagreement), "The reading model and the patterns have sorted a partner's reply differently.",
 			NoticeData{Agent: "partner-onboarding", Run: run, About: "reply/k3vq7mxw2hbn5tza", Model: "needs_data", Pattern: "confirmed"},

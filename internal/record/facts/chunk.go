@@ -10,7 +10,7 @@ import (
 
 // A chunk leaves room in its commit for the event, its runs and their records.
 const (
-	chunkItems = 64
+	chunkItems = 76
 	chunkBytes = 512 << 10
 )
 
@@ -32,8 +32,8 @@ func (c *Chunker) Add(e Entry) error {
 	}
 	e.Value = json.RawMessage(value)
 
-	// Each subject costs its head, and perhaps a task that rouses its watchers.
-	items := len(c.entries) + 1 + 2*(len(c.subjects)+1)
+	// Each subject costs its head, its tie to the event, and perhaps a task that rouses its watchers.
+	items := len(c.entries) + 1 + 3*(len(c.subjects)+1)
 	if items > chunkItems || c.size+len(value) > chunkBytes {
 		if err := c.Full(c.entries); err != nil {
 			return err

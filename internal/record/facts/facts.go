@@ -59,6 +59,8 @@ type Entry struct {
 	RefersAt time.Time
 	// Rejects has the entry counted as a rejection in the summary of history.
 	Rejects bool
+	// Bare says that the value holds codes, references and times, and nobody's words. It then needs no key.
+	Bare bool
 }
 
 // A head stands for all of a subject's facts: its version rises with each change to them.
@@ -75,6 +77,8 @@ type head struct {
 	// Dangling is the latest reference to the subject, until it is Anchored.
 	Dangling time.Time `json:"dangling,omitzero"`
 	Anchored bool      `json:"anchored,omitzero"`
+	// Sealed says that the subject has had an entry that is not bare.
+	Sealed bool `json:"sealed,omitzero"`
 	// Reading names the events from this source that are only partly folded.
 	Reading []string `json:"reading,omitempty"`
 }
@@ -117,6 +121,7 @@ func apply(ctx context.Context, tx *store.Tx, entries []Entry, at time.Time, tel
 			h.Changed = day(at)
 		}
 		h.tie(e)
+		h.Sealed = h.Sealed || !e.Bare
 		store.Save(tx, doc)
 		if !slices.Contains(changed, h) {
 			changed = append(changed, h)

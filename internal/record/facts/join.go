@@ -22,6 +22,9 @@ type stored struct {
 	Key   string          `json:"key,omitempty"`
 	Rank  int64           `json:"rank,omitzero"`
 	Value json.RawMessage `json:"value"`
+
+	// sealedUnder is set for an item that is to be saved.
+	sealedUnder string
 }
 
 func (e Entry) stored() (stored, error) {
@@ -29,7 +32,7 @@ func (e Entry) stored() (stored, error) {
 	if err != nil {
 		return stored{}, fmt.Errorf("encode fact %s of %s: %w", e.Key, e.Subject, err)
 	}
-	return stored{e.Key, e.Rank, value}, nil
+	return stored{Key: e.Key, Rank: e.Rank, Value: value}, nil
 }
 
 func (s stored) beats(old stored) bool {
@@ -59,7 +62,7 @@ func join(ctx context.Context, tx *store.Tx, h *head, e Entry) (changed bool, er
 		}
 	}
 
-	if item.Value.Value == nil {
+	if !item.Exists() && item.Value.Value == nil {
 		if entry.size() <= h.room() {
 			h.Inline = slices.Insert(h.Inline, i, entry)
 			return true, nil
@@ -69,6 +72,9 @@ func join(ctx context.Context, tx *store.Tx, h *head, e Entry) (changed bool, er
 	}
 	h.Size += len(entry.Value) - len(item.Value.Value)
 	item.Value = stored{Rank: e.Rank, Value: entry.Value}
+	if !e.Bare {
+		item.Value.sealedUnder = e.Subject.String()
+	}
 	store.Save(tx, item)
 	return true, nil
 }

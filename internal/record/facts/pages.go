@@ -83,12 +83,12 @@ func (r *Reader) items(ctx context.Context, in Range, size int) iter.Seq2[stored
 				if !in.has(key) {
 					continue
 				}
-				doc, err := store.Decode[stored](item)
+				doc, err := store.Open[stored](ctx, r.db, item)
 				if err != nil {
 					yield(stored{}, err)
 					return
 				}
-				if doc.Value.Key = key; !yield(doc.Value, nil) {
+				if doc.Value.Key = key; doc.Value.Value != nil && !yield(doc.Value, nil) {
 					return
 				}
 			}

@@ -155,7 +155,7 @@ func TestTheFeedListsEveryAppendByTime(t *testing.T) {
 		now = now.Add(time.Second)
 		appendTo(t, db, name, nil)
 	}
-	docs, _, err := store.List[journal.Record](t.Context(), db, store.Listing{Index: table.Index1, Partitions: append(journal.Feed("case").Partitions(), journal.Feed("run").Partitions()...), Limit: 10})
+	docs, _, err := store.List[journal.Record](t.Context(), db, store.Listing{Index: table.Index1, Partitions: journal.Everything(), Limit: 10})
 	must(t, err)
 	var got []string
 	for _, doc := range docs {

@@ -7,8 +7,10 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
-// Outward reports whether tasks of the kind belong to the one function that may reach the outside.
-func (k Kind) Outward() bool { return k == Execute || k == Notify || k == Post || k == BeatSend }
+// Outward reports whether tasks of the kind belong to the one function that may reach the outside, or destroy a key.
+func (k Kind) Outward() bool {
+	return k == Execute || k == Notify || k == Post || k == BeatSend || k.Custodial()
+}
 
 // Note adds to tx that people may have to be told of a case's record. Those of one commit share a task.
 func Note(tx *store.Tx, caseID string, seq int) {

@@ -62,6 +62,11 @@ type Task struct {
 	Proposal string    `json:"proposal,omitempty"`
 	Source   string    `json:"source,omitempty"`
 	Channel  string    `json:"channel,omitempty"`
+	Erasure  string    `json:"erasure,omitempty"`
+
+	// Time is when the notices came about, and Attempt how often delivering them has failed.
+	Time    time.Time `json:"time,omitzero"`
+	Attempt int       `json:"attempt,omitzero"`
 
 	Notices []event.Notice `json:"notices,omitempty"`
 	// Records holds the numbers of new records, for each case.
@@ -100,8 +105,9 @@ func Removed(writes []table.Write) (ids []string) {
 	return ids
 }
 
-// Announce adds one of our own events to tx. Those of one commit share a task.
+// Announce adds one of our own events to tx, for the bus and the webhooks. Those of one commit share a task.
 func Announce(tx *store.Tx, n event.Notice) {
+	CallOut(tx, n)
 	if tx.DB.Relayed {
 		t := Task{ID: tx.ID, Kind: Publish, Due: tx.Now}
 		doc := store.Ensure(tx, t.key(), t)

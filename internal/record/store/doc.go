@@ -16,7 +16,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/table"
 )
 
-// format is the first byte of every item. The rest is JSON.
+// format is the first byte of an item that is not sealed. The rest is JSON.
 const format = 1
 
 // ErrNotFound means that a caller named something that does not exist.
@@ -39,6 +39,12 @@ type DB struct {
 	Notifies, NotifiesAll bool
 	// Withholds says that the journal may hold no more than market data.
 	Withholds bool
+	// Hooked, unless nil, reports whether a webhook takes our own events of a type.
+	Hooked func(eventType string) bool
+	// Ring is nil if content is stored in the clear.
+	Ring *Ring
+	// Sign, unless nil, signs as Writer, and names the certificate of its key.
+	Sign func(ctx context.Context, at time.Time, message []byte) (certificate string, signature []byte, _ error)
 
 	// busy has a bit for each shard of the sums that a commit is writing.
 	busy atomic.Uint32
@@ -53,6 +59,9 @@ type Doc[T any] struct {
 	Key     table.Key
 	Version int64
 	Value   T
+
+	// partial says that the sealed part was not read.
+	partial bool
 }
 
 // Exists reports whether the document was in the table when it was read.
@@ -64,7 +73,7 @@ func Read[T any](ctx context.Context, db *DB, key table.Key) (*Doc[T], error) {
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", key.Partition, err)
 	}
-	return Decode[T](item)
+	return Open[T](ctx, db, item)
 }
 
 // All yields the documents that q selects, over all pages.
@@ -75,14 +84,14 @@ func All[T any](ctx context.Context, db *DB, q table.Query) iter.Seq2[*Doc[T], e
 				yield(nil, fmt.Errorf("query %s: %w", q.Partition, err))
 				return
 			}
-			if doc, err := Decode[T](item); !yield(doc, err) || err != nil {
+			if doc, err := Open[T](ctx, db, item); !yield(doc, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-// Decode turns an item into a document.
+// Decode turns an item that is never sealed into a document.
 func Decode[T any](item table.Item) (*Doc[T], error) {
 	doc := &Doc[T]{Key: item.Key, Version: item.Version}
 	if item.Version == 0 {

@@ -67,9 +67,10 @@ func Sift[T any](ctx context.Context, db *DB, l Listing, keep func(*T) bool) (do
 	// Each partition is asked for twice its share, which mostly suffices.
 	share := min(l.Limit+1, 4+2*l.Limit/max(len(l.Partitions), 1))
 	cursors := make([]*cursor, len(l.Partitions))
+	_, sealed := any(new(T)).(Sealed)
 	var group errgroup.Group
 	for i, partition := range l.Partitions {
-		cursors[i] = &cursor{query: table.Query{Index: l.Index, Partition: partition, After: l.After, Descending: l.Descending, Limit: share}}
+		cursors[i] = &cursor{sealed: sealed, query: table.Query{Index: l.Index, Partition: partition, After: l.After, Descending: l.Descending, Limit: share}}
 		group.Go(func() error { return cursors[i].fill(ctx, db) })
 	}
 	if err := group.Wait(); err != nil {
@@ -87,7 +88,7 @@ func Sift[T any](ctx context.Context, db *DB, l Listing, keep func(*T) bool) (do
 			return docs, next, nil
 		}
 		first := slices.MinFunc(cursors, l.compare)
-		doc, err := Decode[T](first.items[0])
+		doc, err := Open[T](ctx, db, first.items[0])
 		if err != nil {
 			return nil, "", err
 		}
@@ -109,6 +110,8 @@ type cursor struct {
 	query table.Query
 	items []table.Item
 	ended bool
+	// sealed says that the items will be opened.
+	sealed bool
 }
 
 // fill leaves c.items empty only at the end of the partition.
@@ -119,6 +122,9 @@ func (c *cursor) fill(ctx context.Context, db *DB) error {
 			return fmt.Errorf("list %s: %w", c.query.Partition, err)
 		}
 		c.items, c.query.After, c.ended = page.Items, page.Next, page.Next == ""
+		if c.sealed {
+			db.fetchKeys(ctx, c.items)
+		}
 	}
 	return nil
 }

@@ -29,6 +29,10 @@ type Tx struct {
 	writes []write
 	place  map[table.Key]int
 	sums   []func(ctx context.Context, shard int) error
+	last   []func(context.Context) error
+	// made and destroyed are data keys.
+	made      map[string]heldKey
+	destroyed []string
 	// broken says why the writes cannot be one commit.
 	broken error
 }
@@ -98,6 +102,9 @@ func Ensure[T any](tx *Tx, key table.Key, value T) *Doc[T] {
 
 // Save stores doc, provided that nobody has changed it since it was read.
 func Save[T any](tx *Tx, doc *Doc[T]) {
+	if doc.partial {
+		tx.broken = fmt.Errorf("%w: item %s is sealed, and this process has no keys", table.ErrRefused, doc.Key.Partition)
+	}
 	tx.add(write{table.Put(table.Item{Key: doc.Key, Version: doc.Version}), &doc.Value})
 }
 
@@ -113,6 +120,9 @@ func (tx *Tx) Delete(key table.Key) {
 	w.Vouched = true
 	tx.add(write{Write: w})
 }
+
+// Finally has finish run just before the commit. It may change saved documents, and save no others.
+func (tx *Tx) Finally(finish func(context.Context) error) { tx.last = append(tx.last, finish) }
 
 // Len returns the number of items in the commit so far.
 func (tx *Tx) Len() int { return len(tx.writes) }
@@ -151,24 +161,41 @@ func (tx *Tx) commit(ctx context.Context) error {
 	if tx.broken != nil {
 		return tx.broken
 	}
-	writes := make([]table.Write, len(tx.writes))
-	changes := false
-	for i, w := range tx.writes {
-		changes = changes || w.Op != table.OpCheck
+	if !slices.ContainsFunc(tx.writes, func(w write) bool { return w.Op != table.OpCheck }) {
+		return nil
+	}
+	for _, finish := range tx.last {
+		if err := finish(ctx); err != nil {
+			return err
+		}
+	}
+	own := len(tx.writes)
+	writes, err := tx.encodeAll(ctx)
+	if err == nil && own <= table.MaxWrites && len(writes) > table.MaxWrites {
+		// New keys that do not fit go first. One that nothing uses does no harm.
+		writes, err = writes[:own], tx.DB.Table.Commit(ctx, writes[own:])
+	}
+	if err == nil {
+		err = tx.DB.Table.Commit(ctx, writes)
+	}
+	tx.settleKeys(err == nil)
+	return err
+}
+
+// encodeAll returns the writes, followed by those of the keys that sealing them has made.
+func (tx *Tx) encodeAll(ctx context.Context) (writes []table.Write, err error) {
+	writes = make([]table.Write, 0, len(tx.writes)+1)
+	for len(writes) < len(tx.writes) {
+		w := tx.writes[len(writes)]
 		if w.Op == table.OpPut {
-			text, err := Marshal(w.value)
-			if err != nil {
-				return fmt.Errorf("encode %s: %w", w.Item.Key.Partition, err)
+			if w.Item.Data, err = tx.encode(ctx, w.Item.Key, w.value); err != nil {
+				return nil, fmt.Errorf("encode %s: %w", w.Item.Key.Partition, err)
 			}
-			w.Item.Data = slices.Insert(text, 0, format)
 			if listed, ok := w.value.(Indexed); ok {
 				w.Item.Indexes = listed.Indexes()
 			}
 		}
-		writes[i] = w.Write
+		writes = append(writes, w.Write)
 	}
-	if !changes {
-		return nil
-	}
-	return tx.DB.Table.Commit(ctx, writes)
+	return writes, nil
 }

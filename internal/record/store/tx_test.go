@@ -168,7 +168,8 @@ func TestDelete(t *testing.T) {
 
 func TestUnreadableItemsAreNamed(t *testing.T) {
 	for data, want := range map[string]string{
-		"\x027":     "item a is in a format that this version cannot read",
+		"\x027":     "item a is damaged",
+		"\x037":     "item a is in a format that this version cannot read",
 		"":          "item a is in a format that this version cannot read",
 		"\x01{7":    "item a is damaged",
 		"\x01\"7\"": "item a is damaged",

@@ -2,7 +2,6 @@ package notices
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -74,7 +73,7 @@ func readRecords(ctx context.Context, db *store.DB, c *cases.Case) ([]record, er
 	records := make([]record, len(chain))
 	for i, r := range chain {
 		records[i] = record{kind: r.Header.Kind, at: r.Header.Time}
-		if err := json.Unmarshal(r.Payload.Data, &records[i].Entry); err != nil {
+		if records[i].Entry, err = cases.EntryOf(&r); err != nil {
 			return nil, fmt.Errorf("record %d of case %s: %w", r.Header.Seq, c.ID, err)
 		}
 	}

@@ -17,12 +17,15 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/counsel"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
+	"github.com/klaerfall/klaerfall/internal/engine/erasure"
+	"github.com/klaerfall/klaerfall/internal/engine/notary"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/sources"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/report/webhooks"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
@@ -36,6 +39,10 @@ type Server struct {
 	Desk    *decisions.Desk
 	Counsel *counsel.Office
 	Site    *mako.Site
+	Notary  *notary.Notary
+	Eraser  *erasure.Eraser
+	// Webhooks holds the secret of each one that may call us.
+	Webhooks map[string]webhooks.Secret
 	// Catalog holds every agent of this build, active or not.
 	Catalog   agents.Roster
 	Policy    *policy.Set
@@ -77,6 +84,9 @@ func (s *Server) Handler() http.Handler {
 	s.egressRoutes()
 	s.memoryRoutes()
 	s.evidenceRoutes()
+	s.logRoutes()
+	s.erasureRoutes()
+	s.webhookRoutes()
 	s.partnerRoutes()
 	s.ledgerRoutes()
 	s.onboardingRoutes()

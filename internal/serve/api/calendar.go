@@ -7,6 +7,7 @@ import (
 	"time"
 
 	ics "github.com/arran4/golang-ical"
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
@@ -35,6 +36,7 @@ func (s *Server) calendarRoutes() {
 	route(s, "GET /v1/calendar", policy.ReadCase, operation("list-deadlines", "List the coming deadlines, of the market and of open cases"), s.deadlines)
 	// A calendar program cannot sign in. So the feed has the market's dates alone, and nothing about a case or a partner.
 	route(s, "GET /calendar.ics", policy.ReadService, operation("calendar-feed", "Subscribe to the market's deadlines"), s.calendarFeed)
+	s.api.OpenAPI().Paths["/calendar.ics"].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/calendar": {Schema: &huma.Schema{Type: "string"}}}
 }
 
 func (s *Server) marketDates(ctx context.Context, in InLanguage, from, until time.Time) ([]client.Deadline, error) {

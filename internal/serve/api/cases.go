@@ -36,7 +36,7 @@ func (s *Server) caseView(c *cases.Case) client.Case {
 		ID: c.ID, Agent: c.Agent, Kind: c.Kind, Status: string(c.Status), Subject: client.Subject(c.Subject),
 		Summary: f.Summary, Note: c.Note, Category: f.Category, Risk: f.Risk(), Score: f.Score,
 		Partner: f.Partner, Reference: f.Reference, Codes: f.Codes, Due: f.Due,
-		Stale: c.Stale(s.DB.Now()), OpenedAt: c.OpenedAt, Outcome: string(c.Outcome),
+		Erased: c.Erased, Stale: c.Stale(s.DB.Now()), OpenedAt: c.OpenedAt, Outcome: string(c.Outcome),
 		Desk: append([]string{}, s.Desk.DeskOf(c).Of(c.Escalated)...), Escalated: c.Escalated,
 		Assignee: personView(c.Assignee), SnoozedUntil: c.SnoozedUntil, Like: like(c), Group: counselOf(c).Group,
 	}
@@ -118,6 +118,9 @@ func (s *Server) proposalView(p *proposals.Proposal, ballot decisions.Ballot) cl
 		Plan: client.Plan(p.Plan), PlanHash: p.Plan.Hash(), Difference: p.Difference, Requester: p.Requester,
 		Approvals: make([]client.Approval, len(ballot.Approvals)), ApprovalsNeeded: p.People(), ExpiresAt: p.ExpiresAt,
 		Editable: s.Desk.Editable(p), Editor: personView(p.Editor), Steered: p.Steered,
+	}
+	if p.Erased {
+		view.PlanHash, view.Plan.Targets = "", []string{}
 	}
 	for i, vote := range ballot.Approvals {
 		view.Approvals[i] = approvalView(vote)

@@ -15,7 +15,7 @@ import (
 
 // InLanguage chooses the language of an answer.
 type InLanguage struct {
-	Language string `query:"language" enum:"en,de" default:"en"`
+	Language string `query:"language" pattern:"^(en|de)?$" example:"de" doc:"en, which is the default, or de."`
 }
 
 // say translates what Klärfall has written in English.

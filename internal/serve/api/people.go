@@ -6,6 +6,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/restore"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -28,6 +29,11 @@ func (s *Server) me(ctx context.Context, who policy.Principal, _ *struct{}) (*bo
 		return nil, err
 	}
 	me := client.Me{Person: *personView(who), Roles: append([]string{}, who.Roles...), Rights: []string{}}
+	restored, err := restore.Read(ctx, s.DB)
+	if err != nil {
+		return nil, err
+	}
+	me.Unattested, me.SendingHeld = s.Notary.Signer == nil, restored.Held()
 	for _, as := range append(staff.Mandates(who), who) {
 		for _, r := range slices.Concat(s.registered, []registration{{"enter-absence", policy.ManageAbsence}}) {
 			if !slices.Contains(me.Rights, string(r.right)) && s.Policy.AllowRoute(as, r.right, r.operation) == nil {

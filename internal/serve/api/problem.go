@@ -14,6 +14,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/admission"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
+	"github.com/klaerfall/klaerfall/internal/engine/notary"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
@@ -21,6 +22,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/report/webhooks"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 	"github.com/klaerfall/klaerfall/internal/skills/onboarding"
 )
@@ -62,6 +64,10 @@ var statuses = []struct {
 }{
 	{auth.ErrInvalid, http.StatusUnauthorized},
 	{auth.ErrUnavailable, http.StatusServiceUnavailable},
+	{webhooks.ErrUnverified, http.StatusUnauthorized},
+	{notary.ErrUnattested, http.StatusConflict},
+	{store.ErrErased, http.StatusGone},
+	{store.ErrDamaged, http.StatusInternalServerError},
 	{policy.ErrDenied, http.StatusForbidden},
 	{store.ErrNotFound, http.StatusNotFound},
 	{edifact.ErrTooLarge, http.StatusRequestEntityTooLarge},

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -17,8 +16,7 @@ import (
 
 // inWords returns a record of a case's chain.
 func inWords(r *journal.Record) (client.Activity, error) {
-	var e cases.Entry
-	err := json.Unmarshal(r.Payload.Data, &e)
+	e, err := cases.EntryOf(r)
 	return client.Activity{Case: strings.TrimPrefix(r.Header.Chain, cases.Chain("")), Actor: e.By.ID, Moment: client.Moment{
 		At: r.Header.Time, Kind: r.Header.Kind, By: e.By.String(), For: absentView(e.By), Text: e.Text, Reason: e.Reason,
 		Status: string(e.Status), Proposal: e.Proposal, Run: e.Run,
@@ -54,7 +52,7 @@ func (s *Server) activity(ctx context.Context, _ policy.Principal, in *activityI
 			return err != nil || line.Actor == in.Actor || strings.EqualFold(line.By, in.Actor)
 		}
 	}
-	feed := store.Listing{Index: table.Index1, Partitions: journal.Feed("case").Partitions(), After: in.Cursor, Descending: true, Limit: in.Limit}
+	feed := store.Listing{Index: table.Index1, Partitions: journal.CaseFeed.Partitions(), After: in.Cursor, Descending: true, Limit: in.Limit}
 	docs, next, err := store.Sift(ctx, s.DB, feed, keep)
 	page := client.Page[client.Activity]{Items: make([]client.Activity, len(docs)), Next: next}
 	for i := 0; i < len(docs) && err == nil; i++ {

@@ -22,6 +22,9 @@ type Me struct {
 	StandsInFor          []Person  `json:"stands_in_for,omitempty" doc:"Those who are away now, and whose deputy the caller is."`
 	ToConfirm            int       `json:"to_confirm,omitzero" doc:"How many deputies await a confirmation that the caller can give."`
 	TooFewApproversUntil time.Time `json:"too_few_approvers_until,omitzero" doc:"Set while absences leave too few approvers for four eyes."`
+
+	Unattested  bool `json:"unattested,omitzero" doc:"The deployment does not sign its records."`
+	SendingHeld bool `json:"sending_held,omitzero" doc:"The data has been restored, and nothing is sent until an administrator says so."`
 }
 
 // A Refusal says why the caller cannot do something.

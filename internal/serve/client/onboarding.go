@@ -49,7 +49,7 @@ var Verdicts = strings.Fields("confirmed in_progress needs_data needs_contract o
 // A Ruling is a person's verdict on a reply.
 type Ruling struct {
 	Verdict string `json:"verdict" enum:"confirmed,in_progress,needs_data,needs_contract,other_address,not_responsible,out_of_office,bounce,other" example:"confirmed"`
-	Partner string `json:"partner,omitempty" maxLength:"35" doc:"An MP-ID, if the reply names none or the wrong one."`
+	Partner string `json:"partner,omitempty" maxLength:"35" nullable:"true" doc:"An MP-ID, if the reply names none or the wrong one."`
 }
 
 // Reply reads one.

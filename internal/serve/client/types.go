@@ -36,6 +36,7 @@ type Case struct {
 	Reference string    `json:"reference,omitempty"`
 	Codes     []string  `json:"codes,omitempty"`
 	Due       time.Time `json:"due,omitzero" doc:"The market deadline at stake."`
+	Erased    bool      `json:"erased,omitzero" doc:"Its content has been erased."`
 	Stale     bool      `json:"stale" doc:"Not done after 7 days."`
 	OpenedAt  time.Time `json:"opened_at"`
 	ClosedAt  time.Time `json:"closed_at,omitzero"`
@@ -78,7 +79,7 @@ type Proposal struct {
 	State           string     `json:"state" enum:"proposed,approved,executing,executed,rejected,expired,superseded,failed,in_doubt"`
 	Mode            string     `json:"mode" enum:"send,advise,dry_run" doc:"Only send makes an approval send anything."`
 	Plan            Plan       `json:"plan"`
-	PlanHash        string     `json:"plan_hash" doc:"SHA-256 of the plan's canonical JSON (RFC 8785)."`
+	PlanHash        string     `json:"plan_hash" doc:"SHA-256 of the plan's canonical JSON (RFC 8785). Empty once the plan is erased."`
 	Difference      string     `json:"difference,omitempty" doc:"A unified diff against the proposal before."`
 	Requester       string     `json:"requester,omitempty" doc:"Who asked for it, and so cannot approve it."`
 	Approvals       []Approval `json:"approvals" nullable:"false"`

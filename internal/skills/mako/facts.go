@@ -103,11 +103,11 @@ type Resend struct {
 
 // Resent returns the facts that follow from a resend of an interchange.
 func Resent(of Ref, r Resend) []facts.Entry {
-	entries := []facts.Entry{{Subject: of.Subject(), Key: notePrefix + "resend/" + r.References[0], Value: note{Resend: &r}}}
+	entries := []facts.Entry{{Subject: of.Subject(), Key: notePrefix + "resend/" + r.References[0], Value: note{Resend: &r}, Bare: true}}
 	for _, reference := range r.References {
 		if reference != of.Reference {
 			entries = append(entries, facts.Entry{
-				Subject: Ref{of.Link, reference}.Subject(), Key: notePrefix + "replaces", Anchors: true, Value: note{Replaces: of.Reference},
+				Subject: Ref{of.Link, reference}.Subject(), Key: notePrefix + "replaces", Anchors: true, Bare: true, Value: note{Replaces: of.Reference},
 			})
 		}
 	}
@@ -116,5 +116,5 @@ func Resent(of Ref, r Resend) []facts.Entry {
 
 // Acknowledged returns the fact that we have answered an interchange in full.
 func Acknowledged(of Ref, answer string) facts.Entry {
-	return facts.Entry{Subject: of.Subject(), Key: notePrefix + "acknowledged", Value: note{Acknowledged: answer}}
+	return facts.Entry{Subject: of.Subject(), Key: notePrefix + "acknowledged", Value: note{Acknowledged: answer}, Bare: true}
 }

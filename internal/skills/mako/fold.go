@@ -74,9 +74,15 @@ func (m *Mako) fold(e *event.Event, content io.Reader, emit func(facts.Entry) er
 
 func (f *folding) digest() string { return f.e.Interchange.Digest[:16] }
 
-// emit ranks an entry by default so that, if one file comes with two times of
-// receipt, the earlier one counts.
+// emit is for an entry that holds nobody's words, and quote for one that may.
 func (f *folding) emit(entry facts.Entry) {
+	entry.Bare = true
+	f.quote(entry)
+}
+
+// quote ranks an entry by default so that, if one file comes with two times of
+// receipt, the earlier one counts.
+func (f *folding) quote(entry facts.Entry) {
 	if entry.Rank == 0 {
 		entry.Rank = -f.e.Time.Unix()
 	}

@@ -73,9 +73,9 @@ func (f *folding) refusedWith(v edifact.Verdict, code string) bool {
 
 func (f *folding) flushVerdicts(place string) {
 	for _, g := range f.groups {
-		f.emit(facts.Entry{
+		f.quote(facts.Entry{
 			Subject: g.about.Subject(), Key: g.prefix + place, Value: answerPage{f.answer(), g.verdicts},
-			RefersAt: f.e.Time, Rejects: g.prefix == rejectedPrefix,
+			RefersAt: f.e.Time, Rejects: g.prefix == rejectedPrefix, Bare: g.prefix != rejectedPrefix,
 		})
 		f.rejection(g)
 	}

@@ -59,9 +59,9 @@ func (f *folding) introduction() {
 	}
 	rank, more := ic.Prepared.Unix(), len(s.contacts) > 1
 	if more {
-		f.emit(facts.Entry{Subject: desksOf(f.ref.Sender), Auxiliary: true, Key: desksKey, Rank: rank, Value: desks{f.digest(), s.contacts}})
+		f.quote(facts.Entry{Subject: desksOf(f.ref.Sender), Auxiliary: true, Key: desksKey, Rank: rank, Value: desks{f.digest(), s.contacts}})
 	}
-	f.emit(facts.Entry{Subject: ContactOf(f.ref.Sender), Key: partinKey, Rank: rank, Value: Introduction{
+	f.quote(facts.Entry{Subject: ContactOf(f.ref.Sender), Key: partinKey, Rank: rank, Value: Introduction{
 		Digest: f.digest(), Reference: ic.Reference, Prepared: ic.Prepared, Card: card, Topic: s.chosen.Topic, More: more,
 	}})
 }

@@ -30,6 +30,11 @@ func ContactOf(mpid string) facts.Subject { return facts.Subject{Type: SubjectCo
 // desksOf holds what only a partner's own page shows, which leaves a profile one small item.
 func desksOf(mpid string) facts.Subject { return facts.Subject{Type: "desks", ID: mpid} }
 
+// Annexes returns the subjects beside [ContactOf] that hold what people have written about a partner.
+func Annexes(mpid string) []facts.Subject {
+	return []facts.Subject{desksOf(mpid), bookOf(mpid, LogNotes)}
+}
+
 // A Profile is what each source says about a partner.
 type Profile struct {
 	ID string

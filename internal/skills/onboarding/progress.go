@@ -3,6 +3,7 @@ package onboarding
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/market/partner"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
@@ -32,6 +34,8 @@ type Progress struct {
 	// Knows says that it has confirmed by mail, or shown by a file that it has set us up.
 	Knows   bool
 	profile *mako.Profile
+	// forgotten says that a reply has been erased. Whatever it said, the partner is not written to as if it had been silent.
+	forgotten bool
 }
 
 // A Delivery is a file of ours, and whether the partner has it.
@@ -68,6 +72,10 @@ func (p *Progress) readReplies(ctx context.Context, env *skill.Env) error {
 			return err
 		}
 		r, err := ReadReply(ctx, env, id)
+		if errors.Is(err, store.ErrNotFound) {
+			p.forgotten = true
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -106,7 +114,7 @@ func (p *Progress) Address() string { return p.profile.Value(partner.Email).Text
 func (p *Progress) Name() string { return p.profile.Value(partner.Name).Text }
 
 // inTouch reports whether mail has done its part, and EDIFACT has taken over.
-func (p *Progress) inTouch() bool { return p.Knows || !p.PARTIN.At.IsZero() }
+func (p *Progress) inTouch() bool { return p.Knows || p.forgotten || !p.PARTIN.At.IsZero() }
 
 // awaited returns the last mail to the current address that starts a wait for an answer, or zero.
 func (p *Progress) awaited() (last Sent) {

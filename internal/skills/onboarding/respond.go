@@ -3,6 +3,7 @@ package onboarding
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/market/partner"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 	"github.com/klaerfall/klaerfall/internal/skills/mako/ledgers"
@@ -31,6 +33,9 @@ type replyEvidence struct {
 // reply finds a mail that a person must sort, or whose verdict asks something of us.
 func (o *onboarding) reply(ctx context.Context, env *skill.Env, id string) (skill.Result, error) {
 	r, err := ReadReply(ctx, env, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return skill.Result{}, nil // it has been erased
+	}
 	if err != nil || !o.Watched(r.Date) {
 		return skill.Result{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -79,6 +80,32 @@ func (c *Cloud) putObject(in *s3.PutObjectInput) (*s3.PutObjectOutput, error) {
 	content, err := io.ReadAll(in.Body)
 	c.locked(func() { c.objects[objectKey{bucket: *in.Bucket, key: *in.Key}] = content })
 	return &s3.PutObjectOutput{}, err
+}
+
+// Objects returns the content of all buckets.
+func (c *Cloud) Objects() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return string(slices.Concat(slices.Collect(maps.Values(c.objects))...))
+}
+
+// LoseObjects deletes those whose keys begin with prefix.
+func (c *Cloud) LoseObjects(prefix string) {
+	c.locked(func() {
+		maps.DeleteFunc(c.objects, func(k objectKey, _ []byte) bool { return strings.HasPrefix(k.key, prefix) })
+	})
+}
+
+func (c *Cloud) listObjects(in *s3.ListObjectsV2Input) *s3.ListObjectsV2Output {
+	out := &s3.ListObjectsV2Output{}
+	c.locked(func() {
+		for key := range c.objects {
+			if key.bucket == *in.Bucket && strings.HasPrefix(key.key, *in.Prefix) {
+				out.Contents = append(out.Contents, s3types.Object{Key: &key.key})
+			}
+		}
+	})
+	return out
 }
 
 func (c *Cloud) getObject(in *s3.GetObjectInput) (out *s3.GetObjectOutput, err error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/port/table/dynamo"
 	"github.com/klaerfall/klaerfall/internal/port/table/dynamo/dynamotest"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
 type item map[string]types.AttributeValue
@@ -35,8 +36,14 @@ type database struct {
 	indexes *dynamodb.Client
 }
 
+const keyTable = "KeyTable"
+
 func newDatabase(tb testing.TB) *database {
-	return &database{client: dynamotest.NewClient(tb), items: map[table.Key]item{}}
+	d := &database{client: dynamotest.NewClient(tb), items: map[table.Key]item{}}
+	if err := dynamo.Create(tb.Context(), d.client, keyTable); err != nil {
+		tb.Fatal(err)
+	}
+	return d
 }
 
 // An action is one item's part of a write.
@@ -139,7 +146,9 @@ func (c *Cloud) write(ctx context.Context, input any) (out any, err error) {
 		case a.name == "PutItem":
 			after, d.items[key] = a.item, a.item
 			units += indexUnits(before, after)
-			c.record(before, after)
+			if *a.table != keyTable {
+				c.record(before, after)
+			}
 		case a.name == "DeleteItem":
 			delete(d.items, key)
 			units += indexUnits(before, nil)
@@ -180,5 +189,5 @@ func (c *Cloud) Lag() (catchUp func()) {
 // Bypass returns the table with an administrator's rights. Its writes reach the stream.
 func (c *Cloud) Bypass() table.Table {
 	all := Role{statements: []statement{{Effect: "Allow", Action: oneOrMore{"*"}, Resource: oneOrMore{"*"}}}}
-	return dynamo.New(dynamodb.NewFromConfig(c.sdkConfig("", all)), dynamotest.TableName)
+	return dynamo.New(dynamodb.NewFromConfig(c.sdkConfig("", all)), dynamotest.TableName).Apart(store.KeyPrefix, keyTable)
 }

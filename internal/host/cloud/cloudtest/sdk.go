@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/bedrockruntime"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
+	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	lambdatypes "github.com/aws/aws-sdk-go-v2/service/lambda/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -113,6 +114,18 @@ func (c *Cloud) requests(input any) []Request {
 			return one("s3:GetObjectVersion", arn("Bucket", *in.Bucket+"/"+*in.Key))
 		}
 		return one("s3:GetObject", arn("Bucket", *in.Bucket+"/"+*in.Key))
+	case *s3.DeleteObjectInput:
+		return one("s3:DeleteObject", arn("Bucket", *in.Bucket+"/"+*in.Key))
+	case *s3.ListObjectsV2Input:
+		return one("s3:ListBucket", arn("Bucket", *in.Bucket))
+	case *kms.SignInput:
+		return one("kms:Sign", *in.KeyId)
+	case *kms.GetPublicKeyInput:
+		return one("kms:GetPublicKey", *in.KeyId)
+	case *kms.EncryptInput:
+		return one("kms:Encrypt", *in.KeyId)
+	case *kms.DecryptInput:
+		return one("kms:Decrypt", *in.KeyId)
 	case *secretsmanager.GetSecretValueInput:
 		return one("secretsmanager:GetSecretValue", arn("Secret", secretName(in)))
 	case *lambda.InvokeInput:
@@ -173,6 +186,13 @@ func (c *Cloud) serve(ctx context.Context, input any) (any, error) {
 		return c.putObject(in)
 	case *s3.GetObjectInput:
 		return c.getObject(in)
+	case *s3.DeleteObjectInput:
+		c.locked(func() { delete(c.objects, objectKey{bucket: *in.Bucket, key: *in.Key}) })
+		return &s3.DeleteObjectOutput{}, nil
+	case *s3.ListObjectsV2Input:
+		return c.listObjects(in), nil
+	case *kms.SignInput, *kms.GetPublicKeyInput, *kms.EncryptInput, *kms.DecryptInput:
+		return c.useKey(ctx, in)
 	case *secretsmanager.GetSecretValueInput:
 		value, exists := c.Secrets[secretName(in)]
 		if !exists {

@@ -41,13 +41,13 @@ type Env struct {
 
 // DB returns the table as the engine uses it.
 func (e Env) DB() *store.DB {
-	// The only cases that are opened through it are about stuck work, and without channels their task does nothing.
-	return &store.DB{Table: e.Table, Clock: e.Clock, Writer: e.Name, Relayed: true, Notifies: true, NotifiesAll: true}
+	// The only cases that are opened through it are about stuck work, and without channels or webhooks their tasks do nothing.
+	return &store.DB{Table: e.Table, Clock: e.Clock, Writer: e.Name, Relayed: true, Notifies: true, NotifiesAll: true, Hooked: func(string) bool { return true }}
 }
 
 // Connect completes an Env from its Name, Var and AWS. It makes no call.
 func (e Env) Connect(logs io.Writer) Env {
-	e.Table = dynamo.New(dynamodb.NewFromConfig(e.AWS), e.Var("KLAERFALL_TABLE"))
+	e.Table = dynamo.New(dynamodb.NewFromConfig(e.AWS), e.Var("KLAERFALL_TABLE")).Apart(store.KeyPrefix, e.Var("KLAERFALL_KEYS"))
 	e.Log = newLog(logs).With("function", e.Name)
 	return e
 }

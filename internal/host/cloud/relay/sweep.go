@@ -12,7 +12,9 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/host/cloud/function"
+	"github.com/klaerfall/klaerfall/internal/port/keys/kms"
 	"github.com/klaerfall/klaerfall/internal/port/table"
+	"github.com/klaerfall/klaerfall/internal/record/attest"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
@@ -49,6 +51,9 @@ var errNeverEnds = errors.New("it is handed over again and again and never ends;
 // It is also the custom resource that clears the way for the stack's deletion.
 func Sweep(env function.Env) lambda.Handler {
 	c := newCourier(env)
+	if arn := env.Var("KLAERFALL_SIGNING_KEY"); arn != "" {
+		c.db.Sign = (&attest.Workload{DB: c.db, Root: kms.New(env.AWS, arn)}).Sign
+	}
 	return function.Handler(env, func(ctx context.Context, e cfn.Event) (done function.Done, err error) {
 		if e.RequestType == "" {
 			return done, c.sweep(ctx)

@@ -39,6 +39,11 @@ func (c *Client) Monitor(ctx context.Context) (string, error) {
 	return c.read(ctx, c.env.Var("KLAERFALL_STACK")+"/heartbeat")
 }
 
+// WebhookSecret returns the keys of a webhook that the settings name, such as "in/erp".
+func (c *Client) WebhookSecret(ctx context.Context, path string) (string, error) {
+	return c.read(ctx, c.env.Var("KLAERFALL_STACK")+"/webhooks/"+path)
+}
+
 // ModelKey returns the key of a model that the settings name.
 func (c *Client) ModelKey(ctx context.Context, name string) (string, error) {
 	return c.read(ctx, c.env.Var("KLAERFALL_STACK")+"/models/"+name)

@@ -82,6 +82,9 @@ func Create(ctx context.Context, root, target, settings string) (s *Stack, err e
 }
 
 func (s *Stack) create(ctx context.Context, settings string) error {
+	if err := s.makeKeys(ctx); err != nil {
+		return err
+	}
 	s.atExit(s.remove)
 	// An emulator's user pool is reached under a URL that is not known yet.
 	if s.endpoint != "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ func Run(t *testing.T, open func(t *testing.T) blob.Store) {
 		"NeighboursAreAbsent":   testNeighboursAreAbsent,
 		"ReaderKeepsItsContent": testReaderKeepsItsContent,
 		"FailedPutKeepsTheOld":  testFailedPutKeepsTheOld,
+		"List":                  testList,
 		"BadKeys":               testBadKeys,
 		"CancelledContext":      testCancelledContext,
 	} {
@@ -39,6 +41,17 @@ func testRoundTrip(f fixture) {
 		f.delete(key)
 		f.wantAbsent(key)
 		f.delete(key)
+	}
+}
+
+func testList(f fixture) {
+	for _, key := range []string{"a/b/2", "a/1", "ab/3"} {
+		f.put(key, "content")
+	}
+	for folder, want := range map[string][]string{"a/": {"a/1", "a/b/2"}, "x/y/": nil} {
+		if got, err := f.store.List(f.Context(), folder); err != nil || !slices.Equal(got, want) {
+			f.Errorf("%s has %q (%v), want %q", folder, got, err, want)
+		}
 	}
 }
 

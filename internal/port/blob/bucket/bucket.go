@@ -52,6 +52,20 @@ func (s *Store) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 	return out.Body, nil
 }
 
+// List implements [blob.Store].
+func (s *Store) List(ctx context.Context, folder string) (keys []string, _ error) {
+	for pages := s3.NewListObjectsV2Paginator(s.client, &s3.ListObjectsV2Input{Bucket: s.bucket, Prefix: &folder}); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("list blobs in %s: %w", folder, err)
+		}
+		for _, object := range page.Contents {
+			keys = append(keys, *object.Key)
+		}
+	}
+	return keys, nil
+}
+
 // Delete implements [blob.Store]. A versioned bucket keeps the content until
 // its lifecycle rules remove it.
 func (s *Store) Delete(ctx context.Context, key string) error {

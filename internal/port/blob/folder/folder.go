@@ -11,6 +11,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/google/renameio/v2"
@@ -81,6 +83,24 @@ func (s *Store) Open(ctx context.Context, key string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	return file, nil
+}
+
+// List implements [blob.Store]. It leaves out hidden names, which a Put under way has.
+func (s *Store) List(ctx context.Context, folder string) (keys []string, err error) {
+	folder = strings.TrimSuffix(folder, "/")
+	err = s.within(ctx, "list", folder, func(root *os.Root) error {
+		return fs.WalkDir(root.FS(), folder, func(key string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+				keys = append(keys, key)
+			}
+			if key == folder && errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			return err
+		})
+	})
+	slices.Sort(keys)
+	return keys, err
 }
 
 // Delete implements [blob.Store]. A crash does not bring the blob back.

@@ -97,20 +97,20 @@ func (t *Table) action(w table.Write, stamp string) types.TransactWriteItem {
 	if w.Item.Version > 0 {
 		condition, values = attrVersion+" = :version", attributes{":version": number(w.Item.Version)}
 	}
-	switch w.Op {
+	switch home := t.home(w.Item.Key.Partition); w.Op {
 	case table.OpPut:
 		w.Item.Version++
 		return types.TransactWriteItem{Put: &types.Put{
-			TableName: t.name, Item: encodeItem(w.Item, stamp),
+			TableName: home, Item: encodeItem(w.Item, stamp),
 			ConditionExpression: &condition, ExpressionAttributeValues: values,
 		}}
 	case table.OpCheck:
 		return types.TransactWriteItem{ConditionCheck: &types.ConditionCheck{
-			TableName: t.name, Key: encodeKey(w.Item.Key),
+			TableName: home, Key: encodeKey(w.Item.Key),
 			ConditionExpression: &condition, ExpressionAttributeValues: values,
 		}}
 	default:
-		return types.TransactWriteItem{Delete: &types.Delete{TableName: t.name, Key: encodeKey(w.Item.Key)}}
+		return types.TransactWriteItem{Delete: &types.Delete{TableName: home, Key: encodeKey(w.Item.Key)}}
 	}
 }
 
@@ -121,11 +121,11 @@ func (t *Table) send(ctx context.Context, actions []types.TransactWriteItem, tok
 	switch first := actions[0]; {
 	case len(actions) == 1 && first.Put != nil:
 		_, err = t.client.PutItem(ctx, &dynamodb.PutItemInput{
-			TableName: t.name, Item: first.Put.Item,
+			TableName: first.Put.TableName, Item: first.Put.Item,
 			ConditionExpression: first.Put.ConditionExpression, ExpressionAttributeValues: first.Put.ExpressionAttributeValues,
 		}, once)
 	case len(actions) == 1 && first.Delete != nil:
-		_, err = t.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: t.name, Key: first.Delete.Key}, once)
+		_, err = t.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: first.Delete.TableName, Key: first.Delete.Key}, once)
 	default:
 		_, err = t.client.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: actions, ClientRequestToken: &token}, once)
 	}

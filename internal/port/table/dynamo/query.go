@@ -69,7 +69,7 @@ func (t *Table) queryInput(q table.Query) *dynamodb.QueryInput {
 		values[":after"] = text(q.After)
 	}
 	in := &dynamodb.QueryInput{
-		TableName:                 t.name,
+		TableName:                 t.home(q.Partition),
 		IndexName:                 s.index,
 		KeyConditionExpression:    &condition,
 		ExpressionAttributeValues: values,

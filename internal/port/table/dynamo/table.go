@@ -13,6 +13,7 @@ package dynamo
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -26,6 +27,9 @@ import (
 type Table struct {
 	client *dynamodb.Client
 	name   *string
+	// apart, if set, holds the partitions that begin with prefix.
+	apart  *string
+	prefix string
 	// backoff bounds the first pause between a commit's attempts, and then doubles.
 	backoff time.Duration
 }
@@ -36,6 +40,20 @@ var _ table.Table = (*Table)(nil)
 // Reads use the client's retryer. Commits retry on their own terms.
 func New(client *dynamodb.Client, name string) *Table {
 	return &Table{client: client, name: &name, backoff: 25 * time.Millisecond}
+}
+
+// Apart keeps the partitions that begin with prefix in another table, which
+// needs no indexes. A commit still happens whole or not at all.
+func (t *Table) Apart(prefix, name string) *Table {
+	t.prefix, t.apart = prefix, &name
+	return t
+}
+
+func (t *Table) home(partition string) *string {
+	if t.apart != nil && strings.HasPrefix(partition, t.prefix) {
+		return t.apart
+	}
+	return t.name
 }
 
 // Create makes an on-demand table with its three indexes, and waits until it
@@ -91,7 +109,7 @@ func (t *Table) Get(ctx context.Context, key table.Key) (table.Item, error) {
 }
 
 func (t *Table) read(ctx context.Context, key table.Key) (attributes, error) {
-	out, err := t.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: t.name, Key: encodeKey(key), ConsistentRead: aws.Bool(true)})
+	out, err := t.client.GetItem(ctx, &dynamodb.GetItemInput{TableName: t.home(key.Partition), Key: encodeKey(key), ConsistentRead: aws.Bool(true)})
 	if err != nil {
 		return nil, fmt.Errorf("read item %q: %w", key, translate(err))
 	}

@@ -3,6 +3,7 @@ package embedded
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -43,3 +44,9 @@ func makeDir(fsys vfs.FS, dir string) error {
 	}
 	return errors.Join(f.Sync(), f.Close())
 }
+
+// Lock keeps other processes from the table in dir without opening it, which a damaged one would refuse.
+func Lock(dir string) (io.Closer, error) { return lockDir(vfs.Default, dir) }
+
+// Copy writes the table as it is now to a directory that does not exist yet.
+func (t *Table) Copy(dir string) error { return t.db.Checkpoint(dir, pebble.WithFlushedWAL()) }

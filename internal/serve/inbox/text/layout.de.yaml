@@ -90,3 +90,5 @@ signed_out.unavailable: Die Anmeldung ist gerade nicht möglich
 signed_out.unavailable_text: Der Anmeldedienst antwortet nicht. Versuchen Sie es gleich noch einmal.
 signed_out.too_large: Ihre Anmeldung ist zu groß zum Speichern
 signed_out.too_large_text: Das Token passt nicht in die Cookies des Browsers. Bitten Sie Ihre Administration, weniger Gruppen oder Claims aufzunehmen.
+custody.held: Die Daten wurden wiederhergestellt. Es wird nichts gesendet, bis die Administration den Versand freigibt.
+custody.unattested: Diese Installation ist nicht attestiert. Ihre Aufzeichnungen sind nicht signiert und lassen sich daher nicht unabhängig prüfen.

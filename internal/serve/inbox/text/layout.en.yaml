@@ -90,3 +90,5 @@ signed_out.unavailable: Signing in is not possible right now
 signed_out.unavailable_text: The identity provider does not answer. Try again in a moment.
 signed_out.too_large: Your sign-in is too large to keep
 signed_out.too_large_text: The token does not fit into the browser's cookies. Ask your administrator to put fewer groups or claims into it.
+custody.held: The data has been restored. Nothing is sent until an administrator releases it.
+custody.unattested: This deployment is not attested. Its records are not signed, so an auditor cannot verify them.

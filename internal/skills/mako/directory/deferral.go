@@ -98,7 +98,7 @@ func (d Directory) Notes(ctx context.Context, mpid string) ([]Note, error) {
 		return nil, err
 	}
 	records, err := journal.Read(ctx, d.DB, Chain(mpid), head)
-	records = slices.DeleteFunc(records, func(r journal.Record) bool { return r.Header.Kind == entryKind })
+	records = slices.DeleteFunc(records, func(r journal.Record) bool { return r.Header.Kind == entryKind || r.Payload.Erased })
 	notes := make([]Note, len(records))
 	for i, r := range records {
 		n := &notes[len(notes)-1-i]

@@ -59,7 +59,7 @@ func isDay(text string) bool {
 func record(ctx context.Context, tx *store.Tx, mpid, kind string, payload any) error {
 	head, err := store.Get[journal.Head](ctx, tx, chainKey(mpid))
 	if err == nil {
-		journal.Append(tx, Chain(mpid), &head.Value, kind, payload)
+		journal.AppendSealed(tx, Chain(mpid), &head.Value, kind, payload)
 		store.Save(tx, head)
 	}
 	return err
