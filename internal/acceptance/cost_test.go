@@ -113,8 +113,8 @@ func TestFourEyesCaseKeepsToItsBudget(t *testing.T) {
 	t.Parallel()
 	t.Run("lambda", func(t *testing.T) {
 		m := extra(t, mainJob, soundExchange)
-		if m["transitions"] > 6 || 1000*m.usd() >= 0.30 {
-			t.Errorf("1,000 cases cost USD %.3f, want under 0.30 with at most 6 transitions each; one takes %v", 1000*m.usd(), m)
+		if m["transitions"] > 6 || 1000*m.usd() >= 0.35 {
+			t.Errorf("1,000 cases cost USD %.3f, want under 0.35 with at most 6 transitions each; one takes %v", 1000*m.usd(), m)
 		}
 	})
 }

@@ -199,7 +199,7 @@ func TestG12EveryRouteNeedsAPermit(t *testing.T) {
 		guarded := 0
 		for path, operations := range document.Paths {
 			for method := range operations {
-				if !strings.HasPrefix(path, "/v1/") || method == "get" && path == "/v1/sign-in" {
+				if !strings.HasPrefix(path, "/v1/") || method == "get" && path == "/v1/sign-in" || path == "/v1/webhooks/{name}" { // that has a signature in place of a token
 					continue
 				}
 				guarded++

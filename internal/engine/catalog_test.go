@@ -54,8 +54,8 @@ func TestWhatIsPublishedIsTheCatalog(t *testing.T) {
 	}
 
 	for _, entry := range event.Outgoing() {
-		if entry.Type == string(event.ClassifierDisagreement) {
-			continue // it takes a model, and so is an acceptance scenario's
+		if entry.Type == string(event.ClassifierDisagreement) || entry.Type == string(event.RunConcluded) {
+			continue // they take a model and a webhook, and so are an acceptance scenario's
 		}
 		example := entry.Example.(event.NoticeData)
 		if !slices.ContainsFunc(published, func(e event.CloudEvent) bool { return string(e.Type) == entry.Type && alike(e.Data, example) }) {

@@ -157,3 +157,7 @@ func (b blobs) Delete(_ context.Context, key string) error {
 	delete(b, key)
 	return nil
 }
+
+func (b blobs) List(_ context.Context, prefix string) ([]string, error) {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(b)), func(key string) bool { return !strings.HasPrefix(key, prefix) }), nil
+}

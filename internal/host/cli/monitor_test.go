@@ -46,6 +46,7 @@ func TestServeHasMetricsOnTheirOwnAddressAndSendsTraces(t *testing.T) {
 		name: []byte("self: [" + self + "]\nlisten: 127.0.0.1:0\nmetrics_listen: 127.0.0.1:0\noidc: {issuer: 'http://127.0.0.1:1', audience: klaerfall}\n"),
 	}), name)
 	lines := bufio.NewScanner(background(t, "serve", "--config", path))
+	lines.Scan() // it is not attested
 	nextURL := func() string {
 		lines.Scan()
 		return regexp.MustCompile(`http://\S+`).FindString(lines.Text())

@@ -46,11 +46,11 @@ func TestARestoredBackupHoldsItsSendingAndKeepsTheRegister(t *testing.T) {
 		return err
 	}
 
-	serving(c, func(app.Backends) { refused(local.Backup(c, backup, time.Now()), "another process") })
+	serving(c, func(app.Backends) { refused(local.Backup(c, backup, time.Now()), "is in use") })
 	check(local.Backup(c, backup, time.Now()))
 	if serving(c, func(b app.Backends) {
 		check(b.Register.Put(t.Context(), "register/checkpoints/later", strings.NewReader("x")))
-		refused(restoring(c), "another process")
+		refused(restoring(c), "is in use")
 	}) {
 		t.Error("a restart holds sending")
 	}

@@ -17,6 +17,7 @@ var sources = []string{
 	"host/cloud/api.go", "host/cloud/core.go", "host/cloud/drop.go", "host/cloud/producers.go", "host/cloud/receive.go", "host/cloud/work.go",
 	"host/cloud/relay", "host/local/deliver.go", "report/notices/state.go", "report/notices/webhook.go",
 	"report/notices/heartbeat.go", "report/notices/monitor.go",
+	"report/webhooks/out.go", "port/witness/witness.go", "record/merkle/checkpoint.go",
 }
 
 // exempt lists the places whose prose needs no German: a "file", a "file declaration" or a "call()".
@@ -48,7 +49,11 @@ var exempt = []string{
 	// Only the command line replays, and lists what may leave.
 	"engine/counsel/tape.go", "engine/rounds/replay.go", "engine/counsel/egress.go", "engine/agents/models.go", "engine/budgets/amount.go",
 	"engine/counsel/exits.go", "serve/api/egress.go", "port/policy/request.go egressPermit",
+	// Only the command line erases and exports, and only systems call a webhook.
+	"engine/erasure/holds.go", "engine/erasure/request.go Ask", "engine/erasure/request.go Confirm", "engine/erasure/request.go known",
+	"engine/erasure/request.go person", "engine/notary/notary.go ErrUnattested", "record/merkle/checkpoint.go Open", "port/witness/witness.go ParseKey", "port/witness/witness.go Error", "Appendf()", "serve/api/log.go", "serve/api/webhooks.go",
 	// These never leave the program.
+	"port/connector/identity.go", "record/journal/journal.go Statement", "engine/admission/blob.go",
 	"skill/guard.go Prohibited", "market/letter/history.go", "market/sheet/month.go monthLayouts",
 	"port/connector/connectortest/connectortest.go",
 	"engine/admission/admission.go errSeveralChunks", "engine/admission/fold.go errShiftOver",

@@ -64,7 +64,8 @@ func TestTheManualsBoundaryIsWhatTheRolesNeed(t *testing.T) {
 	if err := json.Unmarshal(text, &example); err != nil {
 		t.Fatal(err)
 	}
-	s := stack(t, "Sandbox=true", "MailFrom=mako@example.com", "PlanningModel=eu.large", "KmsKeyArn="+key, "SubnetIds=subnet-1", "SecurityGroupIds=sg-1")
+	s := stack(t, "Sandbox=true", "MailFrom=mako@example.com", "PlanningModel=eu.large", "KmsKeyArn="+key, "SubnetIds=subnet-1", "SecurityGroupIds=sg-1",
+		"SigningKeyArn="+key, "SealingKeyArn="+key)
 	var needed []string
 	for _, id := range s.All("AWS::IAM::Role") {
 		role, err := s.Role(id)
