@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"time"
 
@@ -37,13 +38,13 @@ func (s stored) sum() uint32 { return crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %s
 // Retract removes the marked entries, except where another has since taken the key.
 // It takes as much of a commit as applying them did. For watchFrom, see [Backfill].
 func Retract(ctx context.Context, tx *store.Tx, marks Marks, watchFrom time.Time) error {
-	for subject, sums := range marks {
+	for _, subject := range slices.Sorted(maps.Keys(marks)) {
 		doc, err := getHead(ctx, tx, ParseSubject(subject))
 		if err != nil {
 			return err
 		}
 		h := &doc.Value
-		for key, sum := range sums {
+		for key, sum := range marks[subject] {
 			if err := remove(ctx, tx, h, key, sum); err != nil {
 				return err
 			}
