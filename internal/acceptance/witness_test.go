@@ -96,6 +96,7 @@ func TestAWitnessRefusesAForkedLog(t *testing.T) {
 
 		w.says(w.command("admin", 0, "resume"), "The log goes on as")
 		w.enrol(witness)
+		w.Advance(notary.Every + time.Minute) // the first checkpoint may have come before the witness knew the log
 		w.want("witness_disputes", "no_action_needed")
 		w.equal("cosigners of the new log", []any{w.log().Cosigners, w.log().Origin != seen.Origin}, []any{1, true})
 	}, attested)
