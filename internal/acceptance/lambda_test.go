@@ -128,11 +128,11 @@ func (f *functions) stop() {}
 func (f *functions) table() table.Table { return f.Bypass() }
 
 func (f *functions) outside() string {
-	all := f.Logs() + f.Failures() + f.Objects()
+	all := []string{f.Logs(), f.Failures(), f.Objects()}
 	for text := range f.said.Range {
-		all += text.(string)
+		all = append(all, text.(string))
 	}
-	return all
+	return strings.Join(all, "")
 }
 
 // listen keeps all that workflows, timers, the bus and other functions are given.

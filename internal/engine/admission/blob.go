@@ -19,16 +19,16 @@ const sealedSuffix = ".age"
 // A fileKey wraps or unwraps the key of one blob.
 type fileKey func([]byte) ([]byte, error)
 
-func (seal fileKey) Wrap(key []byte) ([]*age.Stanza, error) {
-	sealed, err := seal(key)
+func (f fileKey) Wrap(key []byte) ([]*age.Stanza, error) {
+	sealed, err := f(key)
 	return []*age.Stanza{{Type: "klaerfall", Body: sealed}}, err
 }
 
-func (unseal fileKey) Unwrap(stanzas []*age.Stanza) ([]byte, error) {
+func (f fileKey) Unwrap(stanzas []*age.Stanza) ([]byte, error) {
 	if len(stanzas) != 1 {
 		return nil, store.ErrDamaged
 	}
-	return unseal(stanzas[0].Body)
+	return f(stanzas[0].Body)
 }
 
 // putBlob comes before the commit, so a crash leaves at worst a blob that nothing

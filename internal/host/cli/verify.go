@@ -90,7 +90,7 @@ func printVerdict(cmd *cobra.Command, v evidence.Verdict, fault error) {
 		printf(w, "Not verified: %v\n", fault)
 		return
 	}
-	printf(w, "Verified: %s, which are all that the log has of %s.\n", count(v.Records, "record"), oneLine(v.Scope.String()))
+	printf(w, "Verified: %s, which are all that the log has of %s.\n", count(v.Records, "record"), oneLine(v.String()))
 	printf(w, "The checkpoint is that of %s, with %d records up to %s.\n", oneLine(v.Origin), v.Size, calendar.Spell(v.Logged))
 	if len(v.Witnesses) > 0 {
 		printf(w, "It is cosigned by %s.\n", strings.Join(v.Witnesses, ", "))
