@@ -42,7 +42,7 @@ var errClosed = errors.New("the table is closed")
 
 // Open opens the table in dir, and creates it if there is none.
 func Open(dir string) (*Table, error) {
-	opts := &pebble.Options{FS: vfs.Default, MemTableSize: 32 << 20, CacheSize: 128 << 20}
+	opts := &pebble.Options{FS: vfs.Default, MemTableSize: 32 << 20, CacheSize: 256 << 20}
 	// Keys are hashes, so each compaction rewrites all of the level below. Few, large levels keep that down.
 	opts.LBaseMaxBytes, opts.L0CompactionThreshold, opts.L0StopWritesThreshold = 256<<20, 12, 40
 	opts.TargetFileSizes[0] = 8 << 20
