@@ -825,7 +825,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["decision#*", "definition#*", "agent#*", "case#*", "event#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "unknown#*", "webhook#*", "workload#*"]
+                    dynamodb:LeadingKeys: ["decision#*", "definition#*", "agent#*", "case#*", "counsel#*", "event#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "trust#*", "unknown#*", "webhook#*", "workload#*"]
               - &useDataKeys
                 Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:PutItem]
@@ -896,7 +896,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["agent#*", "answer#*", "budget#*", "case#*", "counsel#*", "event#*", "facts#*", "group#*", "heartbeat#*", "journal#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "unknown#*", "workload#*"]
+                    dynamodb:LeadingKeys: ["agent#*", "answer#*", "budget#*", "case#*", "counsel#*", "event#*", "facts#*", "group#*", "heartbeat#*", "journal#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "trust#*", "unknown#*", "workload#*"]
               - *useDataKeys
               - *sign
               - *unseal
@@ -905,7 +905,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["counsel#*", "facts#*", "outbox#*"]
+                    dynamodb:LeadingKeys: ["agent#*", "counsel#*", "facts#*", "outbox#*"]
               - Effect: Allow
                 Action: [s3:GetObject, s3:PutObject]
                 Resource: *blobs
@@ -996,7 +996,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["agent#*", "case#*", "counsel#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "run#*", "standing#*", "tally#*", "workload#*"]
+                    dynamodb:LeadingKeys: ["agent#*", "case#*", "counsel#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "run#*", "standing#*", "tally#*", "trust#*", "workload#*"]
               - *useDataKeys
               - *sign
               - *unseal
@@ -1049,7 +1049,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["intent#*", "notice#*", "erasure#*", "claim#*", "case#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "outbox#*", "standing#*", "tally#*", "workload#*"]
+                    dynamodb:LeadingKeys: ["intent#*", "notice#*", "erasure#*", "claim#*", "case#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "outbox#*", "standing#*", "tally#*", "trust#*", "workload#*"]
               - *useDataKeys
               - *sign
               - *notarize

@@ -89,7 +89,7 @@ var inScenarios = []breakage{
 	},
 	{
 		name: "G5 a desk keeps nobody out", file: "engine/decisions/people.go",
-		sound: "!desk.Seats(who.Roles, c.Escalated)", broken: "false", test: "ACaseGoesToItsDesk/local",
+		sound: "!desk.Seats(who.Holder().Roles, c.Escalated)", broken: "false", test: "ACaseGoesToItsDesk/local",
 	},
 	{
 		name: "G6 an edit may change any argument", file: "skill/edit.go",

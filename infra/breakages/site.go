@@ -20,7 +20,7 @@ var atASite = []breakage{
 	},
 	{
 		name: "history starts rounds", file: "engine/admission/admission.go",
-		sound: "!a.Subscribes(e.Type) || e.History", broken: "!a.Subscribes(e.Type)", test: "HistoryGivesFacts/local",
+		sound: "!a.Subscribes(e) || e.History", broken: "!a.Subscribes(e)", test: "HistoryGivesFacts/local",
 	},
 	{
 		name: "a file is read while it grows", file: "host/watch/watch.go",

@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
@@ -49,6 +50,8 @@ func runAll(m *testing.M) int {
 }
 
 func TestMain(m *testing.M) {
+	debug.SetGCPercent(400) // the stand-in for DynamoDB makes much garbage
+	debug.SetMemoryLimit(2 << 30)
 	target := os.Getenv("KLAERFALL_TEST_AWS")
 	if target == "" {
 		if code := runAll(m); code != 0 {

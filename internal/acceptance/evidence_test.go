@@ -68,7 +68,7 @@ func TestARemovedChainAndACutTailShowInABundle(t *testing.T) {
 	}, attested)
 }
 
-// unverified is a rig whose chains a scenario has broken on purpose.
+// unverified is a rig whose chains a scenario has broken on purpose, or has too many of.
 type unverified struct{ *rig }
 
 func TestEveryWorkloadSignsAndAKeyCanBeReplaced(t *testing.T) {

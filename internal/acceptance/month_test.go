@@ -279,6 +279,10 @@ func (m *month) acknowledged(partner string) int {
 
 func TestAMonthWith900Partners(t *testing.T) {
 	t.Parallel()
+	t.Run("local", aMonth) // so that a run of the deployed scenarios leaves it out
+}
+
+func aMonth(t *testing.T) {
 	m := &month{
 		world:  &world{TB: t, ctx: t.Context(), driver: newRig(t, onPebble, acting)},
 		random: rand.New(rand.NewPCG(2027, 3)), plans: map[calendar.Date][]func(){}, onMail: map[[2]string]func(){}, streams: map[string]int{},

@@ -16,6 +16,6 @@ func TestLongSweepContinuesAcrossInvocations(t *testing.T) {
 		w.Fault(&fault{Commit: "standing#", Times: always, Meanwhile: func() { f.rig.elapsed.Add(int64(20 * time.Second)) }})
 		f.ResetUsage()
 		w.equal("subjects checked", w.sweep().Checked, subjects)
-		w.equal("invocations, of 90 seconds and the commit under way", f.Usage().Invocations["wake"], 3)
+		w.equal("invocations, of 90 seconds and the commit under way, and one to see what it has earned", f.Usage().Invocations["wake"], 3+1)
 	}, agent("triggers: [{deadline: answer_due}]"))
 }

@@ -73,7 +73,7 @@ func TestWhoMayNotDecideIsToldWhy(t *testing.T) {
 		c, _ := w.rejection()
 		w.wantRefused("auditor", c, "no_right")
 		w.equal("an auditor's actions", w.seenBy("auditor", c).Actions, []string{})
-		w.equal("an operator's actions", w.seenBy("operator-1", c).Actions, []string{"reject", "approve", "comment", "claim", "assign", "snooze", "did", "request", "dismiss", "close"})
+		w.equal("an operator's actions", w.seenBy("operator-1", c).Actions, []string{"reject", "approve", "comment", "claim", "assign", "snooze", "did", "request", "dismiss", "close", "instruct"})
 		w.contains("the code", c.Meanings[0].Code+" "+c.Meanings[0].Meaning, "12 A value is not valid")
 		w.check(w.decide("operator-1", last(c), true))
 		w.wantRefused("operator-1", c, "already_approved")

@@ -11,7 +11,7 @@ import (
 
 func TestResumedSweepDoesNotMakeUpForARoundCappedBehindIt(t *testing.T) {
 	e := newEngine(t, http.StatusOK)
-	agent := e.rounds.Agents[0]
+	agent := e.rounds.Agents.All()[0]
 	sweep := func(limit int) {
 		agent.Caps.Subjects = limit
 		_, err := e.rounds.RunNow(t.Context(), policy.Principal{ID: "anna"}, agent.Slug, "", runs.Scope{})

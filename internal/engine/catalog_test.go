@@ -30,7 +30,7 @@ func everyEnding(t *testing.T) (published []event.CloudEvent) {
 		{http.StatusOK, func(e *engine) { e.rejection(); e.advance(30 * 24 * time.Hour); e.advance(30 * 24 * time.Hour) }},
 		{http.StatusOK, func(e *engine) { e.rejection(); e.accept("P1") }},
 		{http.StatusOK, func(e *engine) { e.rejection(); e.ingest(e.answer("C2").CONTRL("P1", "13")) }},
-		{http.StatusOK, func(e *engine) { e.rounds.Agents[0].Caps.Subjects = 0; e.rejection() }},
+		{http.StatusOK, func(e *engine) { e.rounds.Agents.All()[0].Caps.Subjects = 0; e.rejection() }},
 	} {
 		e := newEngine(t, way.execution)
 		way.steps(e)

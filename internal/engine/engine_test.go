@@ -62,7 +62,8 @@ func newEngine(t *testing.T, status int) *engine {
 	policies, err := policy.Load()
 	must(t, err)
 
-	roster, gate := agents.Roster{agent}, &proposals.Gate{Policy: policies, Calendar: site.Calendar}
+	roster, gate := &agents.Live{DB: e.db, Seeds: []agents.Seed{{Agent: agent}}}, &proposals.Gate{Policy: policies, Calendar: site.Calendar}
+	must(t, roster.Register(t.Context()))
 	e.door = &admission.Door{DB: e.db, Skills: all, Agents: roster}
 	e.rounds = &rounds.Rounds{DB: e.db, Agents: roster, Gate: gate}
 	e.executor = &decisions.Executor{Desk: &decisions.Desk{DB: e.db, Agents: roster, Gate: gate}}

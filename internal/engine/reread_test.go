@@ -51,7 +51,7 @@ func (e *engine) rereadAll() (rebuilt int) {
 // findings returns the summary of each finding.
 func (e *engine) findings() (found []string) {
 	e.t.Helper()
-	agent := e.rounds.Agents[0]
+	agent := e.rounds.Agents.All()[0]
 	subjects, _, err := facts.List(e.t.Context(), e.db, agent.SubjectTypes(), "", 1000)
 	must(e.t, err)
 	for _, s := range subjects {

@@ -83,7 +83,7 @@ func (w *world) enter(writes []table.Write) *commit {
 			s := stepOf(id)
 			s.is = decode[cases.Case](w, item)
 			w.cases[id] = s.is
-		case space == "case":
+		case space == "case" && item.Key.Sort != "change" && item.Key.Sort != "backtest":
 			s, p := stepOf(id), decode[proposals.Proposal](w, item)
 			s.proposals, w.proposals[p.ID] = append(s.proposals, p), p
 			w.reach("a proposal is " + string(p.State))

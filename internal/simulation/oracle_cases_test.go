@@ -82,7 +82,7 @@ func everyMatterEnds(w *world) error {
 		}
 		for _, c := range all {
 			m := w.matterIn(c)
-			if c.Status != cases.Done && c.Kind != "model_unusable" && (c.Status != cases.ForPerson || m != nil && m.solved) {
+			if c.Status != cases.Done && c.Kind != "model_unusable" && c.Kind != "autonomy_dropped" && (c.Status != cases.ForPerson || m != nil && m.solved) {
 				return fmt.Errorf("case %s (%s) is left %s: %s", c.ID, c.Kind, c.Status, c.Note)
 			}
 		}

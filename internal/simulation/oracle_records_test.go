@@ -73,8 +73,10 @@ func chainsVerify(w *world) error {
 	}
 	heads := map[string]journal.Head{}
 	for _, item := range slices.Concat(w.table.scan("case#", "case"), w.table.scan("run#", "run"), w.table.scan("definition#", "")) {
-		head := decode[chained](w, item).Chain
-		heads[head.Hash] = head
+		// The agents' revision has no chain, and their register has one only after a halt.
+		if head := decode[chained](w, item).Chain; head.Seq > 0 || !strings.HasPrefix(item.Key.Partition, "definition#") {
+			heads[head.Hash] = head
+		}
 	}
 	var chain []journal.Record
 	items := w.table.scan("journal#", "")

@@ -26,7 +26,7 @@ func (t faultyTable) Query(ctx context.Context, q table.Query) (table.Page, erro
 	if q.Index != table.Primary {
 		return t.index.query(ctx, q, t.now)
 	}
-	if strings.HasPrefix(q.Partition, "counsel#") {
+	if strings.HasPrefix(q.Partition, "counsel#") || strings.HasPrefix(q.Partition, "tally#") || strings.Contains(q.Partition, "#parked") {
 		return t.table.Query(ctx, q)
 	}
 	if err := t.read(); err != nil {

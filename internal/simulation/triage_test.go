@@ -73,7 +73,7 @@ func nothingIsForgotten(w *world) error {
 		switch c := decode[cases.Case](w, item); {
 		case !c.SnoozedUntil.IsZero():
 			return fmt.Errorf("case %s is still snoozed", c.ID)
-		case c.Status == cases.ForPerson && !c.Escalated:
+		case c.Status == cases.ForPerson && !c.Escalated && c.Kind != cases.Improvement: // that is at no desk
 			return fmt.Errorf("case %s has waited for a person, and was never escalated", c.ID)
 		}
 	}

@@ -42,6 +42,8 @@ type Finding struct {
 	// Steered means that a model has picked the remedy or drafted part of it, so that it waits for a person (G6).
 	Steered bool `json:"steered,omitzero"`
 
+	// Ruling says what the agent's rules have made of the finding. No check sets it.
+	Ruling *Ruling `json:"ruling,omitempty"`
 	// Brief is set by an agent that has a model, from [Result.Brief].
 	Brief *Brief `json:"-"`
 }
@@ -71,12 +73,18 @@ func (f *Finding) Headline() string {
 	return line
 }
 
-// Risk is low, medium or high. The two thresholds are ours.
-func (f *Finding) Risk() string {
+// Risk is low, medium or high.
+func (f *Finding) Risk() string { return RiskOf(f.Score) }
+
+// LeastScore holds the score with which each risk above low begins. Both are ours.
+var LeastScore = map[string]int{"medium": 35, "high": 70}
+
+// RiskOf returns the risk of a score.
+func RiskOf(score int) string {
 	switch {
-	case f.Score >= 70:
+	case score >= LeastScore["high"]:
 		return "high"
-	case f.Score >= 35:
+	case score >= LeastScore["medium"]:
 		return "medium"
 	}
 	return "low"

@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheManualsExampleIsValid(t *testing.T) {
-	page, err := os.ReadFile("../../docs/checks.md")
+	page, err := os.ReadFile("../../docs/agents.md")
 	must(t, err)
 	s := newSite(t)
 

@@ -34,7 +34,7 @@ type Door struct {
 	DB     *store.DB
 	Blobs  blob.Store
 	Skills []skill.Skill
-	Agents agents.Roster
+	Agents *agents.Live
 	Feed   feed.Feed
 	// WatchFrom, unless zero, is the time before which a file is history.
 	WatchFrom time.Time
@@ -77,6 +77,11 @@ func (d *Door) Admit(ctx context.Context, p *Parcel) (Ticket, error) {
 		return Ticket{}, err
 	}
 
+	if !e.History {
+		if err := d.Agents.Refresh(ctx); err != nil {
+			return Ticket{}, err
+		}
+	}
 	if d.Turn != nil {
 		defer d.Turn(entries)()
 	}
@@ -119,7 +124,7 @@ func (d *Door) admit(ctx context.Context, tx *store.Tx, e *event.Event, entries 
 	if e.History {
 		countHistory(tx, historyOf(e), entries)
 	}
-	for _, a := range d.Agents {
+	for _, a := range d.Agents.All() {
 		if concerned, err := d.concerns(ctx, a, e, entries); err != nil {
 			return err
 		} else if concerned {
@@ -145,7 +150,7 @@ func (d *Door) admit(ctx context.Context, tx *store.Tx, e *event.Event, entries 
 // concerns reports whether an event starts a round of the agent. Most files are nothing to most agents.
 func (d *Door) concerns(ctx context.Context, a *agents.Agent, e *event.Event, entries []facts.Entry) (bool, error) {
 	switch {
-	case !a.Subscribes(e.Type) || e.History:
+	case !a.Subscribes(e) || e.History:
 		return false, nil
 	case e.Folded && !slices.ContainsFunc(facts.Subjects(entries), func(s facts.Subject) bool { return a.Covers(s.Type) }):
 		return false, nil

@@ -1,10 +1,13 @@
 package agents
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/engine/rules"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/feed"
@@ -16,15 +19,23 @@ import (
 type Agent struct {
 	Definition
 	Digest string
-	// Version is set by [Register].
-	Version int
-	Checks  []skill.Check
-	Tools   []*skill.Tool
-	Fields  []*skill.Field
-	Reads   []*skill.Read
+	// Version is 0 until the definition has been recorded. SharedVersion is that of the rules for all agents.
+	Version, SharedVersion int
+	// Halted says why the agent does nothing for now, or is nil.
+	Halted *Halt
+	// Fault says why a saved definition no longer fits this build. The agent is then not active.
+	Fault  error
+	Checks []skill.Check
+	Tools  []*skill.Tool
+	Fields []*skill.Field
+	Reads  []*skill.Read
 	// Feed says when a deadline that has passed proves nothing.
 	Feed feed.Feed
 
+	// revision is that of all agents when this one was read, or -1.
+	revision int64
+	// book holds the shared rules, and then its own.
+	book      rules.Book
 	skills    []skill.Skill
 	leads     map[string]time.Duration
 	schedules []schedule
@@ -39,7 +50,10 @@ func New(d Definition, skills []skill.Skill) (*Agent, error) {
 	return a, nil
 }
 
-func (a *Agent) assemble(skills []skill.Skill) error {
+func (a *Agent) assemble(skills []skill.Skill) (err error) {
+	if a.book, err = rules.Compile(a.Rules); err != nil || a.Slug == Shared {
+		return err
+	}
 	if err := a.validate(); err != nil {
 		return err
 	}
@@ -66,7 +80,57 @@ func (a *Agent) assemble(skills []skill.Skill) error {
 			return fmt.Errorf("trigger %d: %w", i+1, err)
 		}
 	}
-	return a.checkDesk()
+	return cmp.Or(a.grant(skills), a.checkDesk())
+}
+
+// grant leaves the agent those tools of its skills that the definition gives it.
+func (a *Agent) grant(skills []skill.Skill) error {
+	for _, name := range a.Definition.Tools {
+		switch has := func(s skill.Skill) bool { return slices.ContainsFunc(s.Tools, named(name)) }; {
+		case !slices.ContainsFunc(skills, has):
+			return fmt.Errorf("tools: no skill has a tool %q; the agent's have %v", name, a.ToolNames())
+		case a.Advises:
+			return fmt.Errorf("tools: %s writes, and the agent only advises; remove tools, or advises", name)
+		case a.Tool(name) == nil:
+			return fmt.Errorf("tools: none of the agent's skills uses %s; remove it, or add a skill that does", name)
+		}
+	}
+	a.Tools = slices.DeleteFunc(a.Tools, func(t *skill.Tool) bool {
+		return a.Advises || a.Definition.Tools != nil && !slices.Contains(a.Definition.Tools, t.Name)
+	})
+	for _, name := range slices.Sorted(maps.Keys(a.Levels)) {
+		if a.Tool(name) == nil || !slices.Contains(Autonomies, a.Levels[name]) {
+			return fmt.Errorf("levels.%s must name one of the agent's tools %v, with propose, act_with_approval or act", name, a.ToolNames())
+		}
+	}
+	return nil
+}
+
+func named(name string) func(*skill.Tool) bool {
+	return func(t *skill.Tool) bool { return t.Name == name }
+}
+
+// ToolNames returns those of the tools that the agent may use.
+func (a *Agent) ToolNames() []string {
+	names := make([]string, len(a.Tools))
+	for i, t := range a.Tools {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// Finds reports whether one of the agent's checks gives this kind of finding.
+func (a *Agent) Finds(kind string) bool {
+	return slices.ContainsFunc(a.Checks, func(c skill.Check) bool { return c.Name == kind })
+}
+
+// At returns a copy of the agent that has another level for one tool.
+func (a *Agent) At(tool string, level Autonomy) *Agent {
+	other := *a
+	other.Levels = map[string]Autonomy{}
+	maps.Copy(other.Levels, a.Levels)
+	other.Levels[tool] = level
+	return &other
 }
 
 func union[T comparable](all, more []T) []T {
@@ -85,7 +149,7 @@ func (a *Agent) Principal() policy.Principal {
 
 // Tool returns the agent's tool of that name, or nil.
 func (a *Agent) Tool(name string) *skill.Tool {
-	if i := slices.IndexFunc(a.Tools, func(t *skill.Tool) bool { return t.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(a.Tools, named(name)); i >= 0 {
 		return a.Tools[i]
 	}
 	return nil

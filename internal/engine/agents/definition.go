@@ -2,6 +2,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,8 +10,11 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
 
 	"github.com/klaerfall/klaerfall/internal/engine/budgets"
+	"github.com/klaerfall/klaerfall/internal/engine/rules"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
@@ -27,15 +31,39 @@ const (
 	Act Autonomy = "act"
 )
 
+// Autonomies lists the levels, the lowest first.
+var Autonomies = []Autonomy{Propose, ActWithApproval, Act}
+
+// Above reports whether a goes further than other.
+func (a Autonomy) Above(other Autonomy) bool {
+	return slices.Index(Autonomies, a) > slices.Index(Autonomies, other)
+}
+
+// Step returns the level n above a, as far as there is one.
+func (a Autonomy) Step(n int) Autonomy {
+	return Autonomies[min(max(slices.Index(Autonomies, a)+n, 0), len(Autonomies)-1)]
+}
+
+// Shared is the slug of a definition that holds only rules, which apply to every agent.
+const Shared = "shared"
+
 // A Definition is an agent as people write it, in YAML.
 type Definition struct {
 	Slug string `json:"slug"`
 	Name string `json:"name"`
 	Goal string `json:"goal"`
 	// Role is what policies know the agent as.
-	Role     string    `json:"role"`
-	Skills   []string  `json:"skills"`
-	Autonomy Autonomy  `json:"autonomy"`
+	Role   string   `json:"role"`
+	Skills []string `json:"skills"`
+	// Tools, if set, are the only ones of its skills that the agent may use. One that Advises has none.
+	Tools    []string `json:"tools,omitempty"`
+	Advises  bool     `json:"advises"`
+	Disabled bool     `json:"disabled"`
+	Autonomy Autonomy `json:"autonomy"`
+	// Levels stands in for Autonomy, for single tools.
+	Levels map[string]Autonomy `json:"levels,omitempty"`
+	// Burst is the most actions with one tool in an hour that leave its level as it is.
+	Burst    int       `json:"burst"`
 	DryRun   bool      `json:"dry_run"`
 	Triggers []Trigger `json:"triggers"`
 	// ApprovalWindow is how long a proposal waits for people.
@@ -58,6 +86,8 @@ type Definition struct {
 	// ModelWait is how long a new case waits for its plan.
 	ModelWait Window `json:"model_wait"`
 	Memory    bool   `json:"memory"`
+
+	Rules []rules.Rule `json:"rules,omitempty"`
 }
 
 // Caps bound one round. A round that reaches one ends in a case.
@@ -70,6 +100,7 @@ type Caps struct {
 var defaults = Definition{
 	Role:           "market-agent",
 	Autonomy:       Propose,
+	Burst:          100,
 	ApprovalWindow: Window{Werktage: 2},
 	AnswerWindow:   Window{Werktage: 2},
 	SweepDays:      7,
@@ -88,17 +119,23 @@ var defaults = Definition{
 func Parse(layers ...[]byte) (Definition, error) {
 	d := defaults
 	for _, layer := range layers {
+		file, err := parser.ParseBytes(layer, 0)
+		if err != nil {
+			return Definition{}, err
+		}
 		// Decoding a document without content would zero d.
-		var content any
-		if err := yaml.Unmarshal(layer, &content); err == nil && content == nil {
+		if len(file.Docs) == 0 || file.Docs[0].Body == nil || file.Docs[0].Body.Type() == ast.NullType {
 			continue
 		}
-		if err := yaml.UnmarshalWithOptions(layer, &d, yaml.Strict()); err != nil {
+		if err := yaml.NodeToValue(file.Docs[0].Body, &d, yaml.Strict()); err != nil {
 			return Definition{}, err
 		}
 	}
 	return d, nil
 }
+
+// Level returns how far the agent may go with a tool.
+func (d *Definition) Level(tool string) Autonomy { return cmp.Or(d.Levels[tool], d.Autonomy) }
 
 // The length is checked apart, since a counted repeat is slow to compile, at each start of a function.
 var slugForm = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
@@ -107,8 +144,14 @@ func (d *Definition) validate() error {
 	switch {
 	case !slugForm.MatchString(d.Slug) || len(d.Slug) > 63:
 		return errors.New("slug must start with a letter and hold only a-z, 0-9 and hyphens")
-	case !slices.Contains([]Autonomy{Propose, ActWithApproval, Act}, d.Autonomy):
+	case !slices.Contains(Autonomies, d.Autonomy):
 		return fmt.Errorf("autonomy is %q; use propose, act_with_approval or act", d.Autonomy)
+	case slices.Contains([]string{"catalog", "klaerfall", "new"}, d.Slug):
+		return fmt.Errorf("slug is %q, which Klärfall uses itself; choose another", d.Slug)
+	case d.Burst < 1:
+		return errors.New("burst must be at least 1")
+	case d.Tools != nil && len(d.Tools) == 0:
+		return errors.New("tools is empty; leave it out for all, or write advises: true for none")
 	case d.Role == "":
 		return errors.New("role is empty; name one that the policies know, such as market-agent")
 	case len(d.Skills) == 0:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/budgets"
+	"github.com/klaerfall/klaerfall/internal/record/event"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -65,7 +66,7 @@ func TestAnOverlayChangesOnlyWhatItNames(t *testing.T) {
 			Slug: "watcher", Role: "market-agent", Skills: []string{"first", "second"}, Autonomy: agents.Propose,
 			Triggers:       []agents.Trigger{{Event: "mako.interchange"}, {Deadline: "due", Lead: "20m"}},
 			ApprovalWindow: agents.Window{Werktage: 2}, AnswerWindow: agents.Window{Werktage: 2},
-			SweepDays: 7, Caps: agents.Caps{Subjects: 7, Proposals: 500},
+			Burst: 100, SweepDays: 7, Caps: agents.Caps{Subjects: 7, Proposals: 500},
 			Desk: agents.Desk{EscalateAfter: agents.Window{Werktage: 1}}, Figure: agents.Figure{Name: "Cases opened", Measure: agents.CasesOpened},
 			Mode: agents.Coded, DataClass: skill.Market, Language: "de", ModelWait: agents.Window{Elapsed: 5 * time.Minute},
 			Budget: agents.Budget{Run: budgets.Limit{Tokens: 50_000}, Month: budgets.Limit{Tokens: 5_000_000}},
@@ -120,7 +121,7 @@ func TestAnAgentHasWhatItsSkillsHave(t *testing.T) {
 	if diff := cmp.Diff([]string{"exchange", "partner"}, a.SubjectTypes()); diff != "" || !a.Covers("partner") || a.Covers("format") {
 		t.Errorf("it covers the wrong subjects\n%s", diff)
 	}
-	if !a.Subscribes("mako.interchange") || newAgent(t, "triggers: []").Subscribes("mako.interchange") {
+	if !a.Subscribes(&event.Event{Type: "mako.interchange"}) || newAgent(t, "triggers: []").Subscribes(&event.Event{Type: "mako.interchange"}) {
 		t.Error("it should subscribe exactly if it has the trigger")
 	}
 	if who := a.Principal(); who.ID != "agent:watcher" || !who.IsAgent() {
@@ -135,9 +136,9 @@ func TestEachChangeOfADefinitionIsANewVersion(t *testing.T) {
 	db := newDB(t)
 	var versions []int
 	for _, overlay := range []string{"", "autonomy: propose", "autonomy: act", "approval_window: 48h", ""} {
-		a := newAgent(t, overlay)
-		must(t, agents.Register(t.Context(), db, a))
-		versions = append(versions, a.Version)
+		live := &agents.Live{DB: db, Seeds: []agents.Seed{{Agent: newAgent(t, overlay)}}}
+		must(t, live.Register(t.Context()))
+		versions = append(versions, live.All()[0].Version)
 	}
 	if diff := cmp.Diff([]int{1, 1, 2, 3, 4}, versions); diff != "" {
 		t.Error(diff)

@@ -35,6 +35,14 @@ func (d Desk) Seats(roles []string, escalated bool) bool {
 	return len(d.Roles) == 0 || slices.ContainsFunc(roles, func(role string) bool { return slices.Contains(seated, role) })
 }
 
+// Routed returns the desk that works on a case which rules have sent to these roles.
+func (d Desk) Routed(roles ...string) Desk {
+	if len(roles) > 0 {
+		d.Roles = roles
+	}
+	return d
+}
+
 // A Figure is the one number that says whether an agent is worth having.
 type Figure struct {
 	Name    string  `json:"name"`

@@ -104,6 +104,19 @@ func (a *Agent) run(ctx context.Context, check skill.Check, env *skill.Env, id s
 		}
 	}()
 	result, err := check.Run(ctx, env, id)
+	if err != nil || result.Finding == nil {
+		return result, err
+	}
+	err = a.Rule(check.Name, result.Finding, func() ([]skill.Option, error) {
+		if result.Brief == nil {
+			return nil, nil
+		}
+		b, err := result.Brief(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return b.Options, nil
+	})
 	if err != nil {
 		return result, err
 	}

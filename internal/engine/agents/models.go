@@ -96,6 +96,9 @@ func (a *Agent) brief(ctx context.Context, r skill.Result) error {
 		first = skill.Option{Name: tool.Name, About: tool.About, Prose: tool.Prose, Call: f.Remedy}
 	}
 	options := []skill.Option{first}
+	if f.Ruling.Binds() {
+		b.Options = nil
+	}
 	for _, o := range b.Options {
 		if tool := a.usable(o.Call); tool != nil {
 			o.Prose = tool.Prose

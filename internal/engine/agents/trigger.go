@@ -18,6 +18,9 @@ import (
 // Every agent can also be run by hand.
 type Trigger struct {
 	Event string `json:"event,omitempty"`
+	// Field, if set, limits the trigger to the events in which it has the value Is.
+	Field string `json:"field,omitempty"`
+	Is    string `json:"is,omitempty"`
 
 	// Deadline names a check's clock. Lead is how long before it the finding is
 	// raised; a negative lead is a period of grace.
@@ -33,9 +36,15 @@ func (a *Agent) addTrigger(t Trigger, skills []skill.Skill) error {
 	switch t {
 	case Trigger{}:
 		return errors.New("it is empty; give event, deadline or cron")
-	case Trigger{Event: t.Event}:
+	case Trigger{Event: t.Event, Field: t.Field, Is: t.Is}:
 		if !event.Known(t.Event) && skill.Folds(skills, t.Event) == nil {
 			return fmt.Errorf("there is no event type %q; use one of %s", t.Event, strings.Join(event.Types(), ", "))
+		}
+		if (t.Field == "") != (t.Is == "") {
+			return errors.New("field and is go together; give both or neither")
+		}
+		if t.Field != "" && !slices.Contains(event.Fields(t.Event), t.Field) {
+			return fmt.Errorf("%s has no field %q; use one of %v", t.Event, t.Field, event.Fields(t.Event))
 		}
 		return nil
 	case Trigger{Deadline: t.Deadline, Lead: t.Lead}:
@@ -68,7 +77,7 @@ func (a *Agent) addSchedule(t Trigger) error {
 	}
 	spec, err := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow).Parse("CRON_TZ=UTC " + t.Cron)
 	if err != nil {
-		return fmt.Errorf("cron is %q (%w); write five fields such as \"0 7 * * MON-FRI\"", t.Cron, err)
+		return fmt.Errorf("cron is %q (%w); write five fields such as %q", t.Cron, err, "0 7 * * MON-FRI")
 	}
 	// The search covers five years, and so a leap day, from any start.
 	if spec.Next(time.Unix(0, 0)).IsZero() {
@@ -115,7 +124,7 @@ func (a *Agent) NextSweep(after time.Time) time.Time {
 	return first
 }
 
-// Subscribes reports whether an event of this type starts a round of the agent.
-func (a *Agent) Subscribes(eventType string) bool {
-	return slices.Contains(a.Triggers, Trigger{Event: eventType})
+// Subscribes reports whether an event starts a round of the agent.
+func (a *Agent) Subscribes(e *event.Event) bool {
+	return slices.ContainsFunc(a.Triggers, func(t Trigger) bool { return t.Event == e.Type && (t.Field == "" || e.MayHave(t.Field, t.Is)) })
 }

@@ -78,6 +78,9 @@ type Case struct {
 	// Until then, no other case may act on the same targets (G7).
 	ClaimsUntil time.Time `json:"claims_until,omitzero"`
 
+	// Rules names each one that has ever acted on the case.
+	Rules []string `json:"rules,omitempty"`
+
 	Edit    *Edit    `json:"edit,omitempty"`
 	Counsel *Counsel `json:"counsel,omitempty"`
 
@@ -156,6 +159,9 @@ type Action struct {
 	Remedy string `json:"remedy"`
 	// Outcome is the case's outcome if the finding now clears.
 	Outcome Outcome `json:"outcome"`
+	// Tool is set while that tool's level of autonomy depends on whether the call has helped.
+	Tool       string `json:"tool,omitempty"`
+	Autonomous bool   `json:"autonomous,omitzero"`
 	// AnswerDue is how long the finding may stand before it goes to a person (G8).
 	AnswerDue time.Time `json:"answer_due,omitzero"`
 }

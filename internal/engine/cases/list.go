@@ -12,26 +12,34 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
-// snoozed is a shelf, and never a case's status.
-const snoozed Status = "snoozed"
+// These are shelves, and never a case's status.
+const (
+	snoozed      Status = "snoozed"
+	improvements Status = "improvements"
+)
 
-// Shelf is where the case is listed: under its status, unless it is snoozed.
+// Improvement is the kind of a case that proposes a change to an agent.
+const Improvement = "improvement"
+
+// Shelf is where the case is listed: under its status, unless it is snoozed or an improvement.
 func (c *Case) Shelf() Status {
-	if c.SnoozedUntil.IsZero() {
-		return c.Status
+	switch {
+	case !c.SnoozedUntil.IsZero():
+		return snoozed
+	case c.Kind == Improvement && c.Status != Done:
+		return improvements
 	}
-	return snoozed
+	return c.Status
 }
 
-// views maps each view of the inbox to the shelves that it shows. No agent
-// proposes improvements yet, so that view is always empty.
+// views maps each view of the inbox to the shelves that it shows.
 var views = map[string][]Status{
 	"to_approve":   {ToApprove},
 	"for_person":   {ForPerson},
-	"improvements": {},
+	"improvements": {improvements},
 	"failed":       {Failed},
 	"snoozed":      {snoozed},
-	"open":         {Open, ToApprove, ForPerson, Failed, snoozed},
+	"open":         {Open, ToApprove, ForPerson, Failed, snoozed, improvements},
 	"done":         {Done},
 }
 

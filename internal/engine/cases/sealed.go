@@ -41,7 +41,7 @@ func (c *Case) Split() (key string, open, content any) {
 // strip leaves what lists and figures go by.
 func (c *Case) strip() {
 	f := &c.Finding
-	c.Finding = skill.Finding{Category: f.Category, Score: f.Score, Partner: f.Partner, Reference: f.Reference, Codes: f.Codes, Due: f.Due, Next: f.Next, Ours: f.Ours}
+	c.Finding = skill.Finding{Category: f.Category, Score: f.Score, Partner: f.Partner, Reference: f.Reference, Codes: f.Codes, Due: f.Due, Next: f.Next, Ours: f.Ours, Ruling: f.Ruling}
 	c.Note, c.Request, c.Edit, c.Counsel = "", nil, nil, nil
 }
 

@@ -13,8 +13,11 @@ func (e Entry) withheld() Entry {
 	if f := e.Finding; f != nil {
 		e.Finding = &skill.Finding{
 			Category: f.Category, Score: f.Score, Partner: f.Partner, Reference: f.Reference, Codes: f.Codes, Due: f.Due, Calendar: f.Calendar,
-			Summary: ident.MaskLocations(f.Summary), Next: f.Next, Steered: f.Steered,
+			Summary: ident.MaskLocations(f.Summary), Next: f.Next, Steered: f.Steered, Ruling: f.Ruling,
 			Evidence: canon.JSON(map[string]string{"fingerprint": f.Fingerprint()}),
+		}
+		if f.Remedy != nil {
+			e.Finding.Remedy = &skill.Call{Tool: f.Remedy.Tool}
 		}
 	}
 	return e

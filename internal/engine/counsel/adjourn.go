@@ -33,7 +33,7 @@ func (o *Office) adjourn(ctx context.Context, a *agents.Agent, s sitting, outcom
 			if err := o.inShift(shiftEnd); err != nil {
 				return err
 			}
-			if err := o.DB.Update(ctx, func(tx *store.Tx) error { return outcome.apply(ctx, tx, a, s, e.Key) }); err != nil {
+			if err := o.DB.Update(ctx, func(tx *store.Tx) error { return o.apply(ctx, tx, a, s, outcome, e.Key) }); err != nil {
 				return err
 			}
 		}
@@ -48,7 +48,7 @@ func (o *Office) adjourn(ctx context.Context, a *agents.Agent, s sitting, outcom
 	})
 }
 
-func (c *conclusion) apply(ctx context.Context, tx *store.Tx, a *agents.Agent, s sitting, key table.Key) error {
+func (o *Office) apply(ctx context.Context, tx *store.Tx, a *agents.Agent, s sitting, c *conclusion, key table.Key) error {
 	if s.sorts() {
 		return c.answer(ctx, tx, a, key)
 	}
@@ -63,6 +63,8 @@ func (c *conclusion) apply(ctx context.Context, tx *store.Tx, a *agents.Agent, s
 	}
 	tx.Delete(key)
 	switch e := doc.Value; {
+	case s.drafts() && e.stands(h.Case):
+		return o.drafted(ctx, h, c)
 	case c == nil || !e.stands(h.Case):
 		return nil
 	case s.reads():

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/budgets"
+	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
 	"github.com/klaerfall/klaerfall/internal/port/model"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
@@ -24,7 +25,7 @@ import (
 // An Office is safe for concurrent use, also across processes.
 type Office struct {
 	DB     *store.DB
-	Agents agents.Roster
+	Agents *agents.Live
 	Policy *policy.Set
 	Models map[string]*Model
 	// Budget is the deployment's, for a month.
@@ -33,6 +34,8 @@ type Office struct {
 	Withheld []skill.DataClass
 	// Key goes into each hash of a request that is stored as a key, since a request may hold a MaLo.
 	Key []byte
+	// Redraft takes what a model has made of an instruction, or nil.
+	Redraft func(context.Context, *cases.Handle, *inquiry.Drafted) error
 }
 
 // A Model is one that the configuration names.

@@ -5,10 +5,12 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
+	"github.com/klaerfall/klaerfall/internal/market/ident"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/store"
@@ -83,7 +85,7 @@ func (c clearance) dossier(a *agents.Agent, t *tally, members []entry) inquiry.D
 	if outdated || t.Cases >= 2*t.Told.Cases {
 		t.Told = c.sumUp(a, t, members)
 	}
-	d := inquiry.Dossier{Task: inquiry.Plan, Goal: a.Goal, Language: a.Language, Group: t.Told}
+	d := inquiry.Dossier{Task: inquiry.Plan, Goal: goalOf(a), Language: a.Language, Group: t.Told}
 	if a.Mode == agents.Investigating {
 		d.Task, d.Remembers, d.Meanings = inquiry.Investigate, a.Memory, members[0].Brief.Meanings
 		for _, r := range a.Reads {
@@ -94,6 +96,20 @@ func (c clearance) dossier(a *agents.Agent, t *tally, members []entry) inquiry.D
 	}
 	return d
 }
+
+// goalOf adds the rules that have no condition. A model can heed them only by picking among what code allows.
+func goalOf(a *agents.Agent) string {
+	lines := []string{a.Goal}
+	for _, r := range a.Book() {
+		if r.Condition == nil {
+			lines = append(lines, "Rule "+r.ID+": "+masked(r.Text))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// masked returns an operator's words without what could be a customer's number or address.
+func masked(words string) string { return ident.MaskEmails(ident.MaskLocations(words)) }
 
 // add counts a case that is known already only for the values that are new.
 func (t *tally) add(values skill.Values, known bool) {

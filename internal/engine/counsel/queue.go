@@ -10,6 +10,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
+	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -26,9 +27,10 @@ const (
 
 // The stages, in the order in which they are served. A case waits for the first, and never for the second.
 const (
-	toPlan = "1"
-	toRead = "2"
-	toSort = "3" // a check's question, which belongs to no case
+	toPlan  = "1"
+	toRead  = "2"
+	toSort  = "3" // a check's question, which belongs to no case
+	toDraft = "4" // the rule of an improvement, which is the entry's case
 )
 
 // An entry is a case in the queue. Its sort key begins with its stage and its group.
@@ -47,6 +49,9 @@ type entry struct {
 	Guess    string        `json:"guess,omitempty"`
 	Concerns facts.Subject `json:"concerns,omitzero"`
 
+	// Instruction is set for a rule that is to be drafted.
+	Instruction *inquiry.Instruction `json:"instruction,omitempty"`
+
 	erased bool
 }
 
@@ -61,7 +66,7 @@ func (e entry) key() string {
 // Split implements [store.Sealed].
 func (e *entry) Split() (key string, open, content any) {
 	rest := *e
-	rest.Brief = skill.Brief{}
+	rest.Brief, rest.Instruction = skill.Brief{}, nil
 	return e.key(), &rest, e
 }
 
@@ -125,7 +130,7 @@ func (o *Office) waiting(ctx context.Context, a *agents.Agent, prefix string, li
 
 // stands reports whether the case still has use for an answer to the entry.
 func (e entry) stands(c *cases.Case) bool {
-	return c.Status != cases.Done && c.Counsel != nil && c.Counsel.Of == e.Of
+	return c.Status != cases.Done && (e.Instruction != nil || c.Counsel != nil && c.Counsel.Of == e.Of)
 }
 
 func caseOf(key table.Key) string { return strings.Split(key.Sort, "#")[2] }

@@ -34,6 +34,8 @@ func (s sitting) reads() bool { return !strings.HasPrefix(s.Prefix, toPlan) }
 
 func (s sitting) sorts() bool { return strings.HasPrefix(s.Prefix, toSort) }
 
+func (s sitting) drafts() bool { return strings.HasPrefix(s.Prefix, toDraft) }
+
 func getSitting(ctx context.Context, tx *store.Tx, a *agents.Agent) (*store.Doc[sitting], error) {
 	return store.Get[sitting](ctx, tx, table.Key{Partition: "agent#" + a.Slug, Sort: "sitting"})
 }
@@ -79,7 +81,9 @@ func (o *Office) convene(ctx context.Context, tx *store.Tx, a *agents.Agent, doc
 		return err
 	}
 	b := briefing{Cleared: o.clearance(a)}
-	if s.reads() {
+	if s.drafts() {
+		b.Dossier = inquiry.Dossier{Task: inquiry.Draft, Instruction: members[0].Instruction}
+	} else if s.reads() {
 		if b.Dossier = b.Cleared.toRead(members); s.sorts() {
 			b.Dossier.Task = inquiry.Sort
 		}

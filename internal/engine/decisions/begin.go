@@ -9,6 +9,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/trust"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/store"
@@ -60,6 +61,12 @@ func (x *execution) begin(ctx context.Context) (*call, error) {
 		}
 		return nil, err
 	}
+	if within, err := trust.Spend(ctx, x.c, x.agent, x.tool.Name, x.p.Autonomous); !within {
+		if err == nil {
+			x.yield(changed("The agent's autonomy has been narrowed."))
+		}
+		return nil, err
+	}
 	for _, claim := range claims {
 		store.Save(x.tx, claim)
 	}
@@ -71,11 +78,12 @@ func (x *execution) begin(ctx context.Context) (*call, error) {
 }
 
 // intend adds the intent for one call to the transaction, on condition that the
-// facts are still those that the last look saw (G10).
+// facts and the agent are still those that the last look saw (G10).
 func (x *execution) intend(key string, doc *store.Doc[intent], look *agents.Look) *call {
 	doc.Value = intent{Proposal: x.p.ID, Owner: x.Instance, NotAfter: x.tx.Now.Add(callWindow), Attempt: rand.Text()}
 	store.Save(x.tx, doc)
 	look.Read.Require(x.tx)
+	x.Agents.Require(x.tx, x.agent)
 	x.p.Key = key
 	entry := x.p.Set(proposals.Executing, "The check and the preview still give the approved plan. Sending it.")
 	entry.Key = key
@@ -90,11 +98,8 @@ func (x *execution) intend(key string, doc *store.Doc[intent], look *agents.Look
 // returns a look if the approved plan is still what should be sent, and
 // otherwise an obstacle or an error.
 func (x *execution) recheck(ctx context.Context) (*agents.Look, *obstacle, error) {
-	switch {
-	case x.tool == nil:
-		return nil, lasting("The agent or its tool %s is no longer active.", x.p.Plan.Tool), nil
-	case proposals.ModeOf(x.agent) != proposals.Send, x.p.Autonomous && !proposals.Autonomous(x.agent, x.tool, x.c.Case):
-		return nil, changed("The agent's autonomy has been narrowed."), nil
+	if obstacle, err := x.entitled(ctx); obstacle != nil || err != nil {
+		return nil, obstacle, err
 	}
 
 	look, err := x.agent.Look(ctx, x.DB, x.c.Subject, x.tx.Now)
@@ -149,12 +154,29 @@ func (x *execution) recheck(ctx context.Context) (*agents.Look, *obstacle, error
 	return look, nil, nil
 }
 
+// entitled judges the agent as it is now, which may not be as it was when it proposed.
+func (x *execution) entitled(ctx context.Context) (_ *obstacle, err error) {
+	if x.tool == nil {
+		return lasting("The agent or its tool %s is no longer active.", x.p.Plan.Tool), nil
+	}
+	switch x.agent, err = trust.Lowered(ctx, x.tx, x.agent, x.tool.Name); {
+	case err != nil:
+		return nil, err
+	case proposals.ModeOf(x.agent, x.tool.Name) != proposals.Send, x.p.Autonomous && !proposals.Autonomous(x.agent, x.tool, x.c.Case):
+		return changed("The agent's autonomy has been narrowed."), nil
+	case x.agent.Halted != nil:
+		return queued("The agent is halted."), nil
+	}
+	return nil, nil
+}
+
 // authorised counts the approvals of the plan that is about to be sent, by the
 // tool's own policy, whatever the proposal says of itself.
 func (x *execution) authorised(c *cases.Case, ballot Ballot, plan *proposals.Plan) error {
 	var people []Vote
+	current := &proposals.Handle{Proposal: x.p.Proposal, Case: &cases.Handle{Case: c}}
 	for _, vote := range ballot.Approvals {
-		if err := x.mayDecide(x.agent, x.p, vote.By, x.p.Requester, len(people)); err != nil {
+		if err := x.mayDecide(x.agent, current, vote.By, x.p.Requester, len(people)); err != nil {
 			return fmt.Errorf("the approval of %s no longer counts: %w", vote.By, err)
 		}
 		if vote.PlanHash == plan.Hash() && !vote.Advisory && oneVoice(vote.By, people) == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
+	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
@@ -119,6 +120,7 @@ func (d *Desk) reject(a *agents.Agent, p *proposals.Handle, ballot *Ballot, vote
 	entry := p.Set(proposals.Rejected, fmt.Sprintf("Rejected by %s, so nothing is sent. %s", vote.By, p.Case.Finding.Headline()))
 	entry.Reason = reason
 	p.Case.HandOver("rejected", entry)
+	outbox.Add(p.Case.Tx, outbox.Task{Kind: outbox.Reflect, Case: p.Case.ID})
 	return nil
 }
 
@@ -132,7 +134,7 @@ func (d *Desk) mayDecide(a *agents.Agent, p *proposals.Handle, who policy.Princi
 	case who.Speaks(requester), requester != "" && who.Speaks(p.Case.RequestedFor):
 		return &Refusal{OneVoice, fmt.Errorf("%w: this action was asked for by or for %s, so others must approve it", policy.ErrDenied, who.Holder())}
 	}
-	if err := d.atDesk(who, p.Case.Case); err != nil {
+	if err := atEveryDesk(who, a, p.Case.Case); err != nil {
 		return err
 	}
 	effect := proposals.Effect(a, p.Case.Case, &p.Plan, p.Policy)

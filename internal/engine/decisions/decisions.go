@@ -23,7 +23,7 @@ import (
 // A Desk takes people's decisions. It is safe for concurrent use, also across processes.
 type Desk struct {
 	DB     *store.DB
-	Agents agents.Roster
+	Agents *agents.Live
 	Gate   *proposals.Gate
 
 	// met holds, by id, each acquaintance that is known to be stored.

@@ -116,7 +116,7 @@ func oneVoice(who policy.Principal, approvals []Vote) error {
 
 // approves reports whether who may approve an agent's use of a tool, as far as that does not depend on the case.
 func (d *Desk) approves(who policy.Principal, a *agents.Agent, tool *skill.Tool) bool {
-	effect := policy.Effect{Tool: tool.Name, ToolPolicy: string(tool.Policy), Agent: a.Slug, Autonomy: string(a.Autonomy), Targets: 1}
+	effect := policy.Effect{Tool: tool.Name, ToolPolicy: string(tool.Policy), Agent: a.Slug, Autonomy: string(a.Level(tool.Name)), Targets: 1}
 	return a.Desk.Seats(who.Holder().Roles, false) && d.decides(who) && d.Gate.Policy.AllowEffect(who, policy.Approve, effect) == nil
 }
 
@@ -126,7 +126,7 @@ func (d *Desk) decides(who policy.Principal) bool {
 
 // lacks reports whether the absent person has a desk or an approving right that the deputy has not.
 func (d *Desk) lacks(deputy, absent policy.Principal) bool {
-	return d.decides(absent) && !d.decides(deputy) || slices.ContainsFunc(d.Agents, func(a *agents.Agent) bool {
+	return d.decides(absent) && !d.decides(deputy) || slices.ContainsFunc(d.Agents.All(), func(a *agents.Agent) bool {
 		desk := func(escalated bool) bool {
 			return a.Desk.Seats(absent.Roles, escalated) && !a.Desk.Seats(deputy.Roles, escalated)
 		}

@@ -9,7 +9,9 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/trust"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
+	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
@@ -62,7 +64,11 @@ func (d *Desk) Edit(ctx context.Context, who policy.Principal, id string, edit E
 			c.SetEdit(who, call)
 		}
 		c.Record("edited", cases.Entry{Text: fmt.Sprintf("Edited by %s.", who), Proposal: p.ID, PlanHash: edit.PlanHash, Reason: edit.Reason})
+		if a, err = trust.Lowered(ctx, tx, a, tool.Name); err != nil {
+			return err
+		}
 		edited = d.Gate.Offer(a, c, p, plan)
+		outbox.Add(tx, outbox.Task{Kind: outbox.Reflect, Case: c.ID})
 		return d.meet(ctx, tx, who)
 	})
 	return edited, err

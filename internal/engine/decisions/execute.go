@@ -84,12 +84,19 @@ func (c *call) make(ctx context.Context, now time.Time) (connector.Receipt, erro
 }
 
 func (e *Executor) update(ctx context.Context, id string, change func(*execution) error) error {
+	stale := false
 	return e.DB.Update(ctx, func(tx *store.Tx) error {
 		p, err := proposals.Get(ctx, tx, cases.Author{}, id)
 		if err != nil {
 			return err
 		}
 		actAsAgent(p.Case)
+		if stale { // the race may have been lost to a change of the agent
+			if err := e.Agents.Refresh(ctx); err != nil {
+				return err
+			}
+		}
+		stale = true
 		x := &execution{Executor: e, p: p, c: p.Case, tx: tx}
 		if a, err := e.Agents.Get(p.Case.Agent); err == nil {
 			x.agent, x.tool = a, a.Tool(p.Plan.Tool)

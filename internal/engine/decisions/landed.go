@@ -7,6 +7,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/trust"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
@@ -80,11 +81,14 @@ func (x *execution) landed(ctx context.Context, receipt connector.Receipt) error
 	}
 	if !detour || x.c.Action == nil {
 		x.c.Action = &cases.Action{Remedy: canon.Hash(x.p.Plan.Call()), Outcome: x.p.Outcome(x.tool), AnswerDue: effect.AnswerDue}
+		if !detour && x.agent != nil && trust.AtStake(x.agent, x.p.Plan.Tool, x.p.Autonomous) {
+			x.c.Action.Tool, x.c.Action.Autonomous = x.p.Plan.Tool, x.p.Autonomous
+		}
 	}
 	x.c.Move(cases.Open, "executed", entry)
 
 	look := outbox.Task{Kind: outbox.Look, Agent: x.c.Agent, Subject: x.c.Subject.String()}
-	if len(x.Agents.Looks(effect.Facts, look)) > 0 {
+	if len(x.Agents.All().Looks(effect.Facts, look)) > 0 {
 		// This stands for every other agent and subject, which would not all fit this commit.
 		look.Proposal = x.p.ID
 	}

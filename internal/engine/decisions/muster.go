@@ -69,9 +69,9 @@ type Shortage struct{ From, Until time.Time }
 // Shortages returns those from now on, in order. An agent that sends nothing needs no four eyes.
 func (s *Staff) Shortages() (all []Shortage) {
 	var benches []bench
-	for _, a := range s.desk.Agents {
+	for _, a := range s.desk.Agents.All() {
 		for _, tool := range a.Tools {
-			if proposals.ModeOf(a) == proposals.Send && tool.Policy == skill.FourEyes && tool.Missing == "" {
+			if proposals.ModeOf(a, tool.Name) == proposals.Send && tool.Policy == skill.FourEyes && tool.Missing == "" {
 				benches = append(benches, s.bench(func(who policy.Principal) bool { return s.desk.approves(who, a, tool) }))
 			}
 		}

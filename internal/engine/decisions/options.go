@@ -14,13 +14,16 @@ import (
 type Options struct {
 	// Decide and Work name actions, by the right that their routes need.
 	Decide, Work []string
+	// Instructs says that a rule could act on such a case.
+	Instructs bool
 	// Refusal says why the person cannot approve the waiting proposal, or work on the case.
 	Refusal *Refusal
 }
 
 // Options takes the case's last proposal, or nil, with its ballot.
 func (d *Desk) Options(who policy.Principal, c *cases.Case, last *proposals.Proposal, ballot Ballot) Options {
-	o := Options{Work: []string{"comment"}}
+	_, unchecked := d.checking(&cases.Handle{Case: c})
+	o := Options{Work: []string{"comment"}, Instructs: unchecked == nil && !c.Erased}
 	if c.Status == cases.Done {
 		return o
 	}
@@ -40,7 +43,6 @@ func (d *Desk) Options(who policy.Principal, c *cases.Case, last *proposals.Prop
 			o.Work = append(o.Work, action)
 		}
 	}
-	_, unchecked := d.checking(h)
 	idle := sending(p) == nil
 	offer("claim", c.Assignee.ID == "")
 	offer("release", c.Assignee.ID != "")

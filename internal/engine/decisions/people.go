@@ -1,6 +1,7 @@
 package decisions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -130,17 +131,27 @@ func pick(ctx context.Context, among func(context.Context) ([]policy.Principal, 
 	return all[0], nil
 }
 
-// DeskOf returns the desk of a case's agent. A case without an active agent is everyone's.
+// DeskOf returns the desk of a case's agent, unless a rule names another. A case without an active agent is everyone's.
 func (d *Desk) DeskOf(c *cases.Case) agents.Desk {
 	if a, err := d.Agents.Get(c.Agent); err == nil {
-		return a.Desk
+		return a.Desk.Routed(c.Finding.Ruling.Routes()...)
 	}
 	return agents.Desk{}
 }
 
-func (d *Desk) atDesk(who policy.Principal, c *cases.Case) error {
-	who = who.Holder()
-	if desk := d.DeskOf(c); !desk.Seats(who.Roles, c.Escalated) {
+func (d *Desk) atDesk(who policy.Principal, c *cases.Case) error { return seated(who, d.DeskOf(c), c) }
+
+// atEveryDesk is for deciding, which a rule may take from someone and give to nobody.
+func atEveryDesk(who policy.Principal, a *agents.Agent, c *cases.Case) error {
+	err := seated(who, a.Desk, c)
+	for _, role := range c.Finding.Ruling.Routes() {
+		err = cmp.Or(err, seated(who, a.Desk.Routed(role), c))
+	}
+	return err
+}
+
+func seated(who policy.Principal, desk agents.Desk, c *cases.Case) error {
+	if !desk.Seats(who.Holder().Roles, c.Escalated) {
 		return &Refusal{OtherDesk, fmt.Errorf("%w: this case is for the desk %s, and you have no role there",
 			policy.ErrDenied, strings.Join(desk.Of(c.Escalated), ", "))}
 	}

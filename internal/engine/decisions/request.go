@@ -10,6 +10,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/trust"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
@@ -71,6 +72,9 @@ func (d *Desk) Request(ctx context.Context, who policy.Principal, id, tool strin
 		}
 		c.Basis = c.Situation(&c.Finding)
 		c.Record("requested", cases.Entry{Text: fmt.Sprintf("%s asked for %s to be proposed.", who, tool), Reason: reason})
+		if a, err = trust.Lowered(ctx, c.Tx, a, tool); err != nil {
+			return err
+		}
 		d.Gate.Offer(a, c, p, plan)
 		return nil
 	})

@@ -26,6 +26,7 @@ const (
 	Investigate Task = "investigate" // read about a group, then explain and advise
 	Read        Task = "read"        // say what partners' texts come down to
 	Sort        Task = "sort"        // the same, and how sure that is
+	Draft       Task = "draft"       // say which findings an operator's words are about, and what is to happen to them
 )
 
 // A Purpose names one of an agent's two models.
@@ -54,6 +55,8 @@ type Dossier struct {
 	// Texts are to be read. Meanings are what they, and those of samples, can come down to.
 	Texts    []string        `json:"texts,omitempty"`
 	Meanings []skill.Meaning `json:"meanings,omitempty"`
+
+	Instruction *Instruction `json:"instruction,omitempty"`
 }
 
 // A Tool is a [skill.Read] by name.
@@ -81,7 +84,8 @@ type Verdict struct {
 	Remember string   `json:"remember,omitempty"`
 	Setback  *Setback `json:"setback,omitempty"`
 	// Readings has one for each of the dossier's texts.
-	Readings []Sense `json:"readings,omitempty"`
+	Readings []Sense  `json:"readings,omitempty"`
+	Rule     *Drafted `json:"rule,omitempty"`
 }
 
 // Conduct carries an inquiry out.
@@ -91,6 +95,8 @@ func Conduct(ctx context.Context, w World, d *Dossier) (v Verdict, err error) {
 		v, err = plan(ctx, w, d)
 	case Investigate:
 		v, err = investigate(ctx, w, d)
+	case Draft:
+		v, err = draft(ctx, w, d.Instruction)
 	case Read, Sort:
 		v, err = readAll(ctx, w, d)
 	default:
@@ -107,6 +113,8 @@ func (d *Dossier) Openings() (requests []model.Request) {
 	switch d.Task {
 	case Plan:
 		return []model.Request{planTalk(d).request}
+	case Draft:
+		return []model.Request{draftTalk(d.Instruction).request}
 	case Investigate:
 		return []model.Request{investigateTalk(d).request}
 	}

@@ -66,27 +66,32 @@ func (g *Gate) Draft(ctx context.Context, tx *store.Tx, a *agents.Agent, c *case
 
 // Effect describes a plan to policy.
 func Effect(a *agents.Agent, c *cases.Case, plan *Plan, toolPolicy skill.Policy) policy.Effect {
-	return policy.Effect{
-		Tool: plan.Tool, ToolPolicy: string(toolPolicy), Agent: a.Slug, Autonomy: string(a.Autonomy),
+	e := policy.Effect{
+		Tool: plan.Tool, ToolPolicy: string(toolPolicy), Agent: a.Slug, Autonomy: string(a.Level(plan.Tool)),
 		Kind: c.Kind, Risk: c.Finding.Risk(), Partner: c.Finding.Partner, Targets: len(plan.Targets),
 	}
+	if r := c.Finding.Ruling; r != nil && skill.RiskOf(r.Score) != e.Risk {
+		e.RiskFound = skill.RiskOf(r.Score)
+	}
+	return e
 }
 
-// ModeOf returns the mode of the agent's proposals.
-func ModeOf(a *agents.Agent) Mode {
+// ModeOf returns the mode of the agent's proposals with a tool.
+func ModeOf(a *agents.Agent, tool string) Mode {
 	switch {
 	case a.DryRun:
 		return DryRun
-	case a.Autonomy == agents.Propose:
+	case a.Level(tool) == agents.Propose:
 		return Advise
 	}
 	return Send
 }
 
 // Autonomous reports whether the agent needs nobody's approval to use a tool on
-// a case. It always does if a model or an editor has had a say in the remedy (G6).
+// a case. It always does if a model, a rule or an editor has had a say in the remedy (G6).
 func Autonomous(a *agents.Agent, tool *skill.Tool, c *cases.Case) bool {
-	return a.Autonomy == agents.Act && tool.Policy == skill.OnePerson && !tool.Attended && !c.Detours(&c.Finding) && !c.Finding.Steered && !c.Edited(&c.Finding)
+	return a.Level(tool.Name) == agents.Act && tool.Policy == skill.OnePerson && !tool.Attended &&
+		!c.Detours(&c.Finding) && !c.Finding.Steered && !c.Edited(&c.Finding) && !c.Finding.Ruling.Binds()
 }
 
 // Offer makes a plan from [Gate.Draft] the case's next proposal. earlier is
@@ -96,7 +101,7 @@ func (g *Gate) Offer(a *agents.Agent, c *cases.Handle, earlier *Handle, plan *Pl
 	c.Proposals++
 	tool, now := a.Tool(plan.Tool), c.Tx.Now
 	p := Proposal{
-		ID: c.ID + "-" + strconv.Itoa(c.Proposals), Plan: *plan, Policy: tool.Policy, Mode: ModeOf(a),
+		ID: c.ID + "-" + strconv.Itoa(c.Proposals), Plan: *plan, Policy: tool.Policy, Mode: ModeOf(a, plan.Tool),
 		ProposedAt: now, ExpiresAt: a.ApprovalWindow.End(g.Calendar, now), Calendar: g.Calendar.Digest(),
 		Steered: c.Finding.Steered && c.Finding.Next == skill.Act && !c.Detours(&c.Finding),
 	}

@@ -153,7 +153,7 @@ func (h *Handle) countDecision() {
 		decision = tally.Edited
 	}
 	if decided {
-		tally.Count(h.Case.Tx, h.Case.Agent, func(s *tally.Sheet) { s.Figures.Decisions.Add(decision, +1) })
+		tally.Count(h.Case.Tx, h.Case.Agent, func(s *tally.Sheet) { s.Figures.Decided(h.Plan.Tool, decision) })
 	}
 }
 

@@ -27,19 +27,23 @@ func (r *Rounds) Look(ctx context.Context, task outbox.Task) error {
 }
 
 func (r *Rounds) lookAt(ctx context.Context, task outbox.Task) error {
-	a, err := r.Agents.Get(task.Agent)
-	if err != nil {
-		return nil //nolint:nilerr // an agent that was switched off looks at nothing
-	}
 	subject := facts.ParseSubject(task.Subject)
 	run := runs.Run{
-		ID: runs.ID(a.Slug, rand.Text()), Agent: a.Slug, Version: a.Version, Digest: a.Digest,
+		ID: runs.ID(task.Agent, rand.Text()), Agent: task.Agent,
 		Trigger: runs.Trigger{Kind: "look"}, Scope: runs.Scope{Subjects: []facts.Subject{subject}},
 	}
 	if task.Kind == outbox.Timer {
 		run.Trigger.Kind = "deadline"
 	}
-	return r.DB.Update(ctx, func(tx *store.Tx) error {
+	return r.updater(ctx)(func(tx *store.Tx) error {
+		a, err := r.Agents.Get(task.Agent)
+		if err != nil {
+			return nil //nolint:nilerr // an agent that was switched off looks at nothing
+		}
+		run.Version, run.Digest, run.Shared = a.Version, a.Digest, a.SharedVersion
+		if a.Halted != nil {
+			return r.park(ctx, tx, a, subject)
+		}
 		v, err := r.visit(ctx, tx, a, run.ID, subject)
 		if err != nil || !v.acted {
 			return err
@@ -67,7 +71,7 @@ func (r *Rounds) lookAround(ctx context.Context, proposal string) error {
 			return nil
 		}
 		effect, err := tool.Effect(p.Plan.Arguments, *p.Receipt)
-		looks = r.Agents.Looks(effect.Facts, outbox.Task{Agent: p.Case.Agent, Subject: p.Case.Subject.String()})
+		looks = r.Agents.All().Looks(effect.Facts, outbox.Task{Agent: p.Case.Agent, Subject: p.Case.Subject.String()})
 		return err
 	})
 	if err != nil {
@@ -78,7 +82,7 @@ func (r *Rounds) lookAround(ctx context.Context, proposal string) error {
 
 // Review has every agent look at a subject whose facts have changed outside any round.
 func (r *Rounds) Review(ctx context.Context, changed facts.Subject) error {
-	return errors.Join(r.queue(ctx, r.Agents.Looks([]facts.Entry{{Subject: changed}}, outbox.Task{})), r.Rouse(ctx, changed))
+	return errors.Join(r.queue(ctx, r.Agents.All().Looks([]facts.Entry{{Subject: changed}}, outbox.Task{})), r.Rouse(ctx, changed))
 }
 
 // Rouse asks for a look at every subject whose open case rests on the facts of this one.

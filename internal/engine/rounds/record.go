@@ -16,6 +16,7 @@ type progress struct {
 	Trigger *runs.Trigger `json:"trigger,omitempty"`
 	Version int           `json:"version"`
 	Digest  string        `json:"digest"`
+	Shared  int           `json:"shared,omitzero"`
 	Status  runs.Status   `json:"status"`
 	Note    string        `json:"note,omitempty"`
 	Checked int           `json:"checked"`
@@ -73,7 +74,7 @@ func account(run *runs.Run, v *visit, visited []checked) []checked {
 
 func record(tx *store.Tx, doc *store.Doc[runs.Run], visited []checked) {
 	run := &doc.Value
-	p := progress{nil, run.Version, run.Digest, run.Status, run.Note, run.Checked, visited}
+	p := progress{nil, run.Version, run.Digest, run.Shared, run.Status, run.Note, run.Checked, visited}
 	if run.Chain.Seq == 0 {
 		p.Trigger = &run.Trigger
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/proposals"
+	"github.com/klaerfall/klaerfall/internal/engine/trust"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -62,22 +63,30 @@ func leftToPerson(c *cases.Handle, p *proposals.Handle) bool {
 }
 
 // instruct returns a finding as its case has it. Where Klärfall sends nothing, the advice is the instruction.
-func (v *visit) instruct(f skill.Finding) *skill.Finding {
+func (v *visit) instruct(ctx context.Context, f skill.Finding) (_ *skill.Finding, err error) {
 	if f.Remedy != nil {
 		if tool := v.agent.Tool(f.Remedy.Tool); tool != nil && tool.Missing != "" {
 			f.Remedy = nil
 		}
 	}
-	if f.Remedy == nil || proposals.ModeOf(v.agent) != proposals.Send {
+	if f.Remedy != nil {
+		if v.agent, err = trust.Lowered(ctx, v.tx, v.agent, f.Remedy.Tool); err != nil {
+			return nil, err
+		}
+	}
+	if f.Remedy == nil || proposals.ModeOf(v.agent, f.Remedy.Tool) != proposals.Send || f.Ruling != nil && f.Ruling.Held {
 		f.Advice = cmp.Or(f.Instruction, f.Advice)
 	}
 	f.Instruction = ""
-	return &f
+	return &f, nil
 }
 
 // pursue opens or updates the case of a finding, and moves it on if its situation has changed.
 func (v *visit) pursue(ctx context.Context, kind string, f *skill.Finding) error {
-	found := v.instruct(*f)
+	found, err := v.instruct(ctx, *f)
+	if err != nil {
+		return err
+	}
 	was, err := v.standing.Current(ctx, kind)
 	if err != nil {
 		return err
@@ -97,6 +106,9 @@ func (v *visit) pursue(ctx context.Context, kind string, f *skill.Finding) error
 	if p != nil && (p.State == proposals.Executing || p.State == proposals.InDoubt) {
 		return nil // nothing new until it is known what was sent
 	}
+	if v.obey(c, p) {
+		return nil
+	}
 	if waits, err := v.consult(ctx, c, found, was == nil); waits || err != nil {
 		return err
 	}
@@ -104,12 +116,14 @@ func (v *visit) pursue(ctx context.Context, kind string, f *skill.Finding) error
 	next := c.Next(f)
 	if basis := c.Situation(f); basis != c.Basis {
 		c.Basis = basis
-		return v.respond(ctx, c, p, next)
-	}
-	if p == nil || !p.Alive() {
+		err = v.respond(ctx, c, p, next)
+	} else if p == nil || !p.Alive() {
 		v.awaitAnswer(c, next)
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	return trust.Judge(ctx, c, v.agent)
 }
 
 func (v *visit) respond(ctx context.Context, c *cases.Handle, p *proposals.Handle, next skill.Next) error {
@@ -145,6 +159,10 @@ func (v *visit) respond(ctx context.Context, c *cases.Handle, p *proposals.Handl
 func (v *visit) propose(ctx context.Context, c *cases.Handle, p *proposals.Handle) error {
 	f := &c.Finding
 	call := c.Remedy(f)
+	var err error
+	if v.agent, err = trust.Lowered(ctx, v.tx, v.agent, call.Tool); err != nil {
+		return err
+	}
 	plan, err := v.gate.Draft(ctx, v.tx, v.agent, c.Case, call)
 	var (
 		barred *proposals.Barred

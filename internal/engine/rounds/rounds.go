@@ -20,7 +20,7 @@ const stride = 100
 // Rounds is safe for concurrent use, also across processes.
 type Rounds struct {
 	DB     *store.DB
-	Agents agents.Roster
+	Agents *agents.Live
 	Gate   *proposals.Gate
 }
 
@@ -28,9 +28,10 @@ type Rounds struct {
 // together with what was done, so a crash or a second worker repeats nothing.
 func (r *Rounds) Run(ctx context.Context, id string) error {
 	var todo agenda
+	update := r.updater(ctx)
 	for began := r.DB.Now(); r.DB.Now().Sub(began) < outbox.Shift; {
 		ended := false
-		err := r.DB.Update(ctx, func(tx *store.Tx) error {
+		err := update(func(tx *store.Tx) error {
 			doc, err := store.Get[runs.Run](ctx, tx, runs.Key(id))
 			if err != nil {
 				return err
@@ -48,6 +49,23 @@ func (r *Rounds) Run(ctx context.Context, id string) error {
 	return outbox.Continue(ctx, r.DB, outbox.Task{Kind: outbox.Run, Run: id})
 }
 
+// updater returns [store.DB.Update] for one task, which has read the agents as it began.
+// Each attempt after the first reads them again, so that a long run follows a change.
+func (r *Rounds) updater(ctx context.Context) func(func(*store.Tx) error) error {
+	stale := false
+	return func(change func(*store.Tx) error) error {
+		return r.DB.Update(ctx, func(tx *store.Tx) error {
+			if stale {
+				if err := r.Agents.Refresh(ctx); err != nil {
+					return err
+				}
+			}
+			stale = true
+			return change(tx)
+		})
+	}
+}
+
 // step visits subjects up to the first that has something to write.
 func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run], todo *agenda) error {
 	run := &doc.Value
@@ -57,8 +75,14 @@ func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run
 		record(tx, doc, nil)
 		return nil //nolint:nilerr // the run has ended, and says why
 	}
-	run.Version, run.Digest = a.Version, a.Digest
-	if run.Sweeps() && run.Cursor == "" {
+	run.Version, run.Digest, run.Shared = a.Version, a.Digest, a.SharedVersion
+	switch {
+	case !run.Sweeps():
+	case a.Halted != nil:
+		err := haltSweep(ctx, tx, a, run)
+		record(tx, doc, nil)
+		return err
+	case run.Cursor == "":
 		if err := r.expect(ctx, a); err != nil {
 			return err
 		}
@@ -83,6 +107,8 @@ func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run
 			err = r.stopShort(ctx, tx, a, run, todo, runs.Cancelled)
 		case run.Checked >= a.Caps.Subjects || run.Proposed >= a.Caps.Proposals:
 			err = r.stopShort(ctx, tx, a, run, todo, runs.Capped)
+		case a.Halted != nil:
+			run.Cursor, err = next.Position, r.park(ctx, tx, a, next.Subject)
 		default:
 			var v *visit
 			if v, err = r.visit(ctx, tx, a, run.ID, next.Subject); err == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
@@ -27,10 +28,17 @@ type sweeping struct {
 	// Missed means that a round of another kind was capped, whose subjects may lie
 	// anywhere. Only sweeps that then start from the beginning make up for it.
 	Missed bool `json:"missed,omitzero"`
+	// Whole is when the last sweep began that has judged every subject.
+	Whole time.Time `json:"whole,omitzero"`
+	Last  Pass      `json:"last,omitzero"`
 }
 
 func getSweeping(ctx context.Context, tx *store.Tx, a *agents.Agent) (*store.Doc[sweeping], error) {
-	return store.Get[sweeping](ctx, tx, table.Key{Partition: "agent#" + a.Slug, Sort: "sweep"})
+	return store.Get[sweeping](ctx, tx, sweepKey(a))
+}
+
+func sweepKey(a *agents.Agent) table.Key {
+	return table.Key{Partition: "agent#" + a.Slug, Sort: "sweep"}
 }
 
 func beginSweep(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Run) error {
@@ -48,6 +56,12 @@ func beginSweep(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Ru
 			end(tx, run, runs.Skipped, fmt.Sprintf("The sweep %s is still running.", s.Run))
 			return nil
 		}
+	}
+	if same, err := s.unchanged(ctx, tx, a, run); same || err != nil {
+		end(tx, run, runs.Done, "Nothing has changed since the last sweep, so no subject was checked.")
+		s.note(tx, run, Unchanged)
+		store.Save(tx, doc)
+		return err
 	}
 	from := cmp.Or(s.Resume, facts.ChangedSince(tx.Now.AddDate(0, 0, 1-a.SweepDays)))
 	if run.Cursor = from; !run.Scope.Since.IsZero() {
@@ -95,6 +109,11 @@ func endSweep(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Run)
 	}
 	was := doc.Value
 	doc.Value = sweeping{Missed: was.Missed}
+	if whole := run.Status == runs.Done && run.Unknown == 0; !whole {
+		doc.Value.note(tx, run, Incomplete)
+	} else if doc.Value.note(tx, run, Checked); !was.Partial && was.Resume == "" {
+		doc.Value.Whole = run.StartedAt
+	}
 	if run.Status.Short() {
 		doc.Value.Resume = run.Cursor
 	}

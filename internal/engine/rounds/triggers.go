@@ -26,6 +26,9 @@ func (r *Rounds) RunNow(ctx context.Context, who policy.Principal, slug, key str
 	if err != nil {
 		return nil, err
 	}
+	if a.Halted != nil {
+		return nil, fmt.Errorf("%w: %s has halted the agent; let it go on first", ErrParameters, a.Halted.By)
+	}
 	for _, s := range scope.Subjects {
 		if !a.Covers(s.Type) {
 			return nil, fmt.Errorf("%w: the agent has no check for a subject of type %q; use one of %v", ErrParameters, s.Type, a.SubjectTypes())
@@ -72,9 +75,12 @@ func getScheduled(ctx context.Context, tx *store.Tx, a *agents.Agent) (*store.Do
 }
 
 // Schedule sets the timer of an agent's cron triggers, unless it is already
-// set under this definition.
+// set under this definition. The next pass is a whole one, since more than facts may have changed.
 func (r *Rounds) Schedule(ctx context.Context, a *agents.Agent) error {
 	return r.DB.Update(ctx, func(tx *store.Tx) error {
+		if err := forgetPass(ctx, tx, a); err != nil {
+			return err
+		}
 		doc, err := getScheduled(ctx, tx, a)
 		if err == nil && (doc.Value.Digest != a.Digest || doc.Value.Next.Before(tx.Now)) {
 			err = fire(ctx, tx, a, doc)

@@ -68,6 +68,8 @@ type Run struct {
 	// Version and Digest name the definition that the run last worked under.
 	Version int    `json:"version,omitzero"`
 	Digest  string `json:"digest,omitempty"`
+	// Shared is the version of the rules for all agents.
+	Shared int `json:"shared,omitzero"`
 
 	Status Status `json:"status"`
 	Note   string `json:"note,omitempty"`

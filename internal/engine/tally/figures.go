@@ -16,7 +16,10 @@ type Figures struct {
 	Took      map[string]Spans `json:"took,omitempty"`
 	Decisions Counts[Decision] `json:"decisions,omitempty"`
 	Runs      Counts[Ending]   `json:"runs,omitempty"`
-	Gauge     Reading          `json:"gauge,omitzero"`
+	// Tools has Decisions for each tool, and Rules counts the cases that have come to cite each rule.
+	Tools map[string]Counts[Decision] `json:"tools,omitempty"`
+	Rules Counts[string]              `json:"rules,omitempty"`
+	Gauge Reading                     `json:"gauge,omitzero"`
 }
 
 // A Decision is what people made of a proposal.
@@ -54,12 +57,31 @@ func (f *Figures) addSpans(kind string, more Spans) {
 	f.Took[kind] = spans
 }
 
+// Decided counts what people made of one proposal.
+func (f *Figures) Decided(tool string, d Decision) {
+	f.Decisions.Add(d, +1)
+	f.addDecisions(tool, Counts[Decision]{d: 1})
+}
+
+func (f *Figures) addDecisions(tool string, more Counts[Decision]) {
+	if f.Tools == nil {
+		f.Tools = map[string]Counts[Decision]{}
+	}
+	decisions := f.Tools[tool]
+	decisions.merge(more)
+	f.Tools[tool] = decisions
+}
+
 // Add adds other figures to f.
 func (f *Figures) Add(other Figures) {
 	f.Opened.merge(other.Opened)
 	f.Outcomes.merge(other.Outcomes)
 	f.Decisions.merge(other.Decisions)
 	f.Runs.merge(other.Runs)
+	f.Rules.merge(other.Rules)
+	for tool, decisions := range other.Tools {
+		f.addDecisions(tool, decisions)
+	}
 	if other.Gauge.At.After(f.Gauge.At) {
 		f.Gauge = other.Gauge
 	}

@@ -20,6 +20,20 @@ type Sum struct {
 	Weeks map[string]Figures
 }
 
+// Since adds up the weeks that begin at a time or later.
+func (s Sum) Since(t time.Time) (all Figures) {
+	first := Day(t)
+	if t.After(Monday(t)) {
+		first = Day(Monday(t).AddDate(0, 0, 7))
+	}
+	for monday, week := range s.Weeks {
+		if monday >= first {
+			all.Add(week)
+		}
+	}
+	return all
+}
+
 // Read adds up the sheets of an agent, or of all if it is "". With a zero since,
 // it leaves out the weeks that are filed.
 func Read(ctx context.Context, db *store.DB, agent string, since time.Time) (Sum, error) {

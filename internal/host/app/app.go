@@ -10,14 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/admission"
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
+	"github.com/klaerfall/klaerfall/internal/engine/changes"
 	"github.com/klaerfall/klaerfall/internal/engine/counsel"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/engine/erasure"
@@ -86,6 +85,7 @@ type Backends struct {
 // An App is the assembled core.
 type App struct {
 	DB        *store.DB
+	Agents    *agents.Live
 	Door      *admission.Door
 	Sources   *sources.Keeper
 	Policy    *policy.Set
@@ -102,7 +102,7 @@ type App struct {
 	courier  *webhooks.Courier
 	webhooks map[string]webhooks.Secret
 	pin      deployment
-	catalog  agents.Roster
+	workshop *changes.Workshop
 	site     *mako.Site
 	oidc     OIDC
 	url      string
@@ -130,11 +130,12 @@ func New(c Config, b Backends) (*App, error) {
 		b.Probe.Tool(tool)
 		heedTurnstile(tool)
 	}
-	catalog, active, err := Agents(c, all)
+	active, err := c.agents(all)
 	if err != nil {
 		return nil, err
 	}
-	policies, files, err := loadPolicies(c.ExtraPolicies)
+	active.DB = db
+	policies, files, err := c.loadPolicies()
 	if err != nil {
 		return nil, err
 	}
@@ -144,22 +145,24 @@ func New(c Config, b Backends) (*App, error) {
 	a := &App{
 		Desk:      desk,
 		DB:        db,
+		Agents:    active,
 		Door:      &admission.Door{DB: db, Blobs: b.Blobs, Skills: all, Agents: active, Feed: c.feed(), WatchFrom: site.WatchFrom},
 		Sources:   &sources.Keeper{DB: db, Feed: c.feed()},
 		Policy:    policies,
 		Producers: c.producers(),
 		Counsel: &counsel.Office{
 			DB: db, Agents: active, Policy: policies, Models: c.Models.Assemble(b.Connect),
-			Budget: c.ModelBudget.limit(), Withheld: c.Withhold.classes(), Key: b.ObjectKey,
+			Budget: c.ModelBudget.limit(), Withheld: c.Withhold.classes(), Key: b.ObjectKey, Redraft: changes.Redraft,
 		},
 		rounds:   &rounds.Rounds{DB: db, Agents: active, Gate: gate},
 		executor: &decisions.Executor{Desk: desk, Instance: rand.Text(), Alone: b.Alone},
-		notices:  newOffice(c, b, db, site.Calendar, catalog),
+		notices:  newOffice(c, b, db, site.Calendar, active),
 		beats:    c.Heartbeat.assemble(db, b),
 		pin:      describe(c, site, files),
 		hurry:    &hurry{patience: time.Duration(inForce(c.Limits.DeadlinePreview, defaultPatience)), now: db.Now},
-		catalog:  catalog, site: &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b,
+		site:     &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b,
 	}
+	a.workshop = &changes.Workshop{DB: db, Agents: active, Desk: desk, Drafter: a.Counsel.Draft}
 	return a, a.assembleCustody(c, b)
 }
 
@@ -175,14 +178,20 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 	server := &api.Server{
 		DB: a.DB, Door: a.Door, Sources: a.Sources, Rounds: a.rounds, Desk: a.Desk, Counsel: a.Counsel, Site: a.site,
 		Notary: a.notary, Eraser: a.eraser, Webhooks: a.webhooks,
-		Catalog: a.catalog, Policy: a.Policy, Producers: a.Producers, Verify: verifier.Verify, Log: a.backends.Log,
+		Agents: a.Agents, Workshop: a.workshop, Policy: a.Policy, Producers: a.Producers, Verify: verifier.Verify, Log: a.backends.Log,
 		Limits: api.Limits{
 			Rate: int(inForce(a.limits.RequestsPerSecond, defaultRate)), Runs: int(inForce(a.limits.Runs, defaultRuns)),
 			Unfinished: a.backends.Unfinished, Refused: a.backends.Probe.Refused,
 		},
 		SignIn: client.SignIn{Issuer: a.oidc.Issuer, DiscoveryURL: a.oidc.DiscoveryURL, ClientID: cmp.Or(a.oidc.LoginClient, a.oidc.Audience)},
 	}
-	return a.withInbox(a.backends.Probe.Handler(server.Handler()), server.SignIn, verifier), nil
+	routes := server.Handler()
+	if len(a.pin.Policies) > 0 {
+		for _, fault := range server.PolicyFaults() {
+			a.backends.Log.WarnContext(ctx, "the policies have a fault", "fault", fault)
+		}
+	}
+	return a.withInbox(a.backends.Probe.Handler(routes), server.SignIn, verifier), nil
 }
 
 // Prepare makes sure that the table is this deployment's, records any change to
@@ -194,13 +203,13 @@ func (a *App) Prepare(ctx context.Context) error {
 	if err := a.prepareCustody(ctx); err != nil {
 		return err
 	}
+	if err := a.prepareAgents(ctx); err != nil {
+		return err
+	}
 	if err := a.Desk.Resume(ctx); err != nil {
 		return err
 	}
-	for _, agent := range a.rounds.Agents {
-		if err := agents.Register(ctx, a.DB, agent); err != nil {
-			return err
-		}
+	for _, agent := range a.Agents.All() {
 		if err := a.rounds.Schedule(ctx, agent); err != nil {
 			return err
 		}
@@ -216,9 +225,9 @@ func (a *App) Prepare(ctx context.Context) error {
 
 // Sweep starts a sweep of each agent that is connected.
 func (a *App) Sweep(ctx context.Context) error {
-	for _, agent := range a.rounds.Agents {
+	for _, agent := range a.Agents.All() {
 		connected, err := agent.Connected(ctx, a.DB)
-		if connected {
+		if connected && agent.Halted == nil {
 			_, err = a.rounds.RunNow(ctx, agent.Principal(), agent.Slug, "", runs.Scope{})
 		}
 		if err != nil {
@@ -246,10 +255,10 @@ func (a *App) Join(ctx context.Context) (prepared bool, err error) {
 		return false, err
 	}
 	prepared = canon.Hash(doc.Value.Deployment) == canon.Hash(a.pin)
-	for _, agent := range a.rounds.Agents {
-		if err := agents.Recall(ctx, a.DB, agent); err != nil {
-			return false, err
-		}
+	if err := a.Agents.Refresh(ctx); err != nil {
+		return false, err
+	}
+	for _, agent := range a.Agents.All() {
 		prepared = prepared && agent.Version > 0
 	}
 	return prepared, nil
@@ -284,52 +293,4 @@ func toolsOf(all []skill.Skill) (tools []*skill.Tool) {
 		}
 	}
 	return tools
-}
-
-// Agents returns all agents, bundled or configured, and those of them that are active.
-func Agents(c Config, all []skill.Skill) (catalog, active agents.Roster, err error) {
-	bundled, err := skills.Definitions()
-	if err != nil {
-		return nil, nil, err
-	}
-	slugs := slices.Concat(slices.Collect(maps.Keys(bundled)), slices.Collect(maps.Keys(c.Agents)))
-	slices.Sort(slugs)
-	slugs = slices.DeleteFunc(slices.Compact(slugs), func(slug string) bool { return slug == skills.Lead })
-	for _, slug := range append([]string{skills.Lead}, slugs...) {
-		definition, err := agents.Parse(bundled[slug], c.Agents[slug])
-		if err != nil {
-			return nil, nil, fmt.Errorf("agents.%s: %w", slug, err)
-		}
-		definition.Slug = slug
-		agent, err := agents.New(definition, all)
-		if err != nil {
-			return nil, nil, fmt.Errorf("agents.%s: %w", slug, errors.Unwrap(err))
-		}
-		if err := c.serve(agent); err != nil {
-			return nil, nil, fmt.Errorf("agents.%s: %w", slug, err)
-		}
-		agent.Feed = c.feed()
-		if catalog = append(catalog, agent); !slices.Contains(c.Disabled, slug) {
-			active = append(active, agent)
-		}
-	}
-	for _, slug := range c.Disabled {
-		if _, err := catalog.Get(slug); err != nil {
-			return nil, nil, fmt.Errorf("disabled_agents: there is no agent %q", slug)
-		}
-	}
-	return catalog, active, nil
-}
-
-func loadPolicies(paths []string) (*policy.Set, []policy.File, error) {
-	files := make([]policy.File, len(paths))
-	for i, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return nil, nil, fmt.Errorf("extra_policies: %w", err)
-		}
-		files[i] = policy.File{Name: path, Text: text}
-	}
-	set, err := policy.Load(files...)
-	return set, files, err
 }

@@ -59,7 +59,9 @@ type Config struct {
 	// Agents overlays the bundled definition with the same slug, or defines another agent.
 	Agents map[string]yaml.RawMessage `yaml:"agents"`
 	// Disabled names the agents that are switched off.
-	Disabled      []string `yaml:"disabled_agents"`
+	Disabled []string `yaml:"disabled_agents"`
+	// Policies replaces the bundled ones, and ExtraPolicies adds to either.
+	Policies      []string `yaml:"policies"`
 	ExtraPolicies []string `yaml:"extra_policies"`
 }
 

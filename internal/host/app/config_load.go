@@ -15,11 +15,10 @@ import (
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
-	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
 	"github.com/klaerfall/klaerfall/internal/port/mail/smtp"
+	"github.com/klaerfall/klaerfall/internal/port/yamlfile"
 	"github.com/klaerfall/klaerfall/internal/skills"
-	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
 // LoadConfig reads and checks a configuration file, and fetches its secrets.
@@ -36,7 +35,7 @@ func load(path string, check func(*Config) error) (Config, error) {
 	}
 	c, err := decodeConfig(text)
 	if err == nil {
-		err = withLines(check(&c), text)
+		err = yamlfile.WithLines(check(&c), text)
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("configuration %s:\n%w", path, err)
@@ -47,15 +46,13 @@ func load(path string, check func(*Config) error) (Config, error) {
 // complete fills in defaults, paths and secrets, and returns every mistake at once.
 func (c *Config) complete(dir string) error {
 	c.Data, c.Listen = resolve(dir, cmp.Or(c.Data, "data")), cmp.Or(c.Listen, "127.0.0.1:8470")
-	for i, p := range c.ExtraPolicies {
-		c.ExtraPolicies[i] = resolve(dir, p)
-	}
+	c.resolvePolicies(dir)
 	if c.Register != "" {
 		c.Register = resolve(dir, c.Register)
 	}
 	errs := []error{c.Validate(), c.checkURL(), c.checkIssuer(), c.checkAgents(), c.Attestation.complete(dir), c.Sealing.complete(dir), c.Webhooks.complete(dir)}
-	if _, _, err := loadPolicies(c.ExtraPolicies); err != nil {
-		errs = append(errs, fmt.Errorf("extra_policies: %s; correct the file, or take it out of this list", strings.TrimPrefix(err.Error(), "extra_policies: ")))
+	if _, _, err := c.loadPolicies(); err != nil {
+		errs = append(errs, fmt.Errorf("%w; correct the file, or take it out of this list", err))
 	}
 	errs = append(errs, checkAddress("listen", c.Listen, "127.0.0.1:8470"))
 	if c.MetricsListen != "" {
@@ -135,7 +132,7 @@ func (c *Config) checkAgents() error {
 			return fmt.Errorf("agents.%s: no bundled agent has this slug; use one of %s, or define a new agent by naming its skills", slug, known)
 		}
 	}
-	_, _, err = Agents(*c, skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()}), c.Settings))
+	_, err = c.OfflineAgents()
 	return err
 }
 

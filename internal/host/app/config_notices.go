@@ -136,8 +136,8 @@ func (cs Channels) complete(dir string) error {
 	return errors.Join(errs...)
 }
 
-func newOffice(c Config, b Backends, db *store.DB, cal *calendar.Calendar, catalog agents.Roster) *notices.Office {
-	o := &notices.Office{DB: db, Log: b.Log, URL: c.inboxURL(), Agents: catalog}
+func newOffice(c Config, b Backends, db *store.DB, cal *calendar.Calendar, live *agents.Live) *notices.Office {
+	o := &notices.Office{DB: db, Log: b.Log, URL: c.inboxURL(), Agents: live}
 	for _, name := range c.Notices.names() {
 		ch := c.Notices[name]
 		schedule := notices.Schedule{Digest: ch.Digest, Quiet: ch.QuietHours, Lead: time.Duration(cmp.Or(ch.UrgentWithin, defaultLead))}

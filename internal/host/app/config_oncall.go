@@ -10,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml/ast"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
+	"github.com/klaerfall/klaerfall/internal/port/yamlfile"
 	"github.com/klaerfall/klaerfall/internal/report/notices"
 )
 
@@ -46,10 +47,10 @@ func (ch Channel) checkOnCall() error {
 
 // bareOnCall refuses an on_call with nothing after it. That reads as none, so nobody would be told again.
 func bareOnCall(section ast.Node) error {
-	for _, entry := range children(section) {
+	for _, entry := range yamlfile.Children(section) {
 		if entry.Key.GetToken().Value == "on_call" && entry.Value.Type() == ast.NullType {
 			return fmt.Errorf("%s (line %d): nothing follows it; write on_call: {} for the defaults, or indent its keys below it",
-				pathOf(entry), entry.Key.GetToken().Position.Line)
+				yamlfile.PathOf(entry), entry.Key.GetToken().Position.Line)
 		}
 		if err := bareOnCall(entry.Value); err != nil {
 			return err

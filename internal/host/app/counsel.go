@@ -5,25 +5,25 @@ import (
 	"path/filepath"
 
 	"github.com/klaerfall/klaerfall/internal/engine/counsel"
-	"github.com/klaerfall/klaerfall/internal/market/calendar"
-	"github.com/klaerfall/klaerfall/internal/skills"
-	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
-// LoadCounsel reads from a configuration file only what decides what may go to a model.
+// LoadCounsel reads from a configuration file only the agents, the models and the policies; without a path, it has the bundled ones.
 // It fetches no secret. The office has no store, and can call no model.
 func LoadCounsel(path string) (*counsel.Office, error) {
-	c, err := load(path, func(c *Config) error { return errors.Join(c.checkModels(), c.checkAgents()) })
-	if err != nil {
-		return nil, err
+	var (
+		c   Config
+		err error
+	)
+	if path != "" {
+		if c, err = load(path, func(c *Config) error { return errors.Join(c.checkModels(), c.checkAgents()) }); err != nil {
+			return nil, err
+		}
 	}
-	for i, p := range c.ExtraPolicies {
-		c.ExtraPolicies[i] = resolve(filepath.Dir(path), p)
-	}
+	c.resolvePolicies(filepath.Dir(path))
 	o := &counsel.Office{Models: c.Models.Assemble(nil), Withheld: c.Withhold.classes()}
-	if o.Policy, _, err = loadPolicies(c.ExtraPolicies); err != nil {
+	if o.Policy, _, err = c.loadPolicies(); err != nil {
 		return nil, err
 	}
-	_, o.Agents, err = Agents(c, skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()}), c.Settings))
+	o.Agents, err = c.OfflineAgents()
 	return o, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
+	"github.com/klaerfall/klaerfall/internal/report/backtest"
 )
 
 // Deliver handles one task. After nil the task can be removed; after an error
@@ -30,7 +31,18 @@ func (a *App) handle(ctx context.Context, task outbox.Task) (err error) {
 			err = fmt.Errorf("the handler crashed: %v", cause)
 		}
 	}()
+	if !task.Kind.Custodial() && task.Kind != outbox.Fold {
+		if err := a.Agents.Refresh(ctx); err != nil {
+			return err
+		}
+	}
 	switch task.Kind {
+	case outbox.Reconsider:
+		return a.rounds.Reconsider(ctx, task)
+	case outbox.Reflect:
+		return a.workshop.Reflect(ctx, task)
+	case outbox.Backtest:
+		return backtest.Run(ctx, a.workshop, task)
 	case outbox.Fold:
 		return a.Door.Fold(ctx, task.Event)
 	case outbox.Run:

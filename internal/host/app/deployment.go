@@ -24,8 +24,9 @@ type deployment struct {
 	// ProducerClient's tokens count as a producer's.
 	ProducerClient string `json:"producer_client,omitempty"`
 	Calendar       string `json:"calendar"`
-	// Policies holds the text of the extra policy files.
+	// Policies holds the text of the deployment's own policy files, and Replaced says that the bundled ones do not apply.
 	Policies []string `json:"policies,omitempty"`
+	Replaced bool     `json:"replaced,omitzero"`
 	// KeyCheck tells the object key from another, and does not reveal it.
 	KeyCheck string `json:"key_check"`
 }
@@ -37,7 +38,7 @@ type pinned struct {
 
 func describe(c Config, site mako.Site, files []policy.File) deployment {
 	d := deployment{
-		Self: slices.Sorted(slices.Values(c.Self)), Issuer: c.OIDC.Issuer, Audience: c.OIDC.Audience, ProducerClient: c.OIDC.ProducerClient,
+		Self: slices.Sorted(slices.Values(c.Self)), Issuer: c.OIDC.Issuer, Audience: c.OIDC.Audience, ProducerClient: c.OIDC.ProducerClient, Replaced: len(c.Policies) > 0,
 		Calendar: site.Calendar.Digest(), KeyCheck: canon.Hash([]any{"object key", site.ObjectKey})[:16],
 	}
 	for _, f := range files {

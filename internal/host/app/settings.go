@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/klaerfall/klaerfall/internal/port/yamlfile"
 )
 
 // LoadSettings is [LoadConfig] for a stack on AWS, whose parameters give self,
@@ -17,7 +19,7 @@ func LoadSettings(path string, stack Config) (Config, error) {
 	}
 	c, err := decodeConfig(text)
 	if err == nil {
-		err = withLines(c.join(stack, filepath.Dir(path)), text)
+		err = yamlfile.WithLines(c.join(stack, filepath.Dir(path)), text)
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("settings/%s: %w", filepath.Base(path), err)
@@ -55,8 +57,6 @@ func (c *Config) join(stack Config, dir string) error {
 	c.Self, c.OIDC, c.Connector, c.Mail = stack.Self, stack.OIDC, stack.Connector, stack.Mail
 	errs = append(errs, c.joinModels(stack.Models))
 	c.URL = cmp.Or(c.URL, stack.URL)
-	for i, p := range c.ExtraPolicies {
-		c.ExtraPolicies[i] = resolve(dir, p)
-	}
+	c.resolvePolicies(dir)
 	return errors.Join(append(errs, c.Validate(), c.checkAgents())...)
 }

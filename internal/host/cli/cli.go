@@ -52,7 +52,8 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		triageCommand("claim", "Tell colleagues that you are on a case"), triageCommand("release", "Give a case back to its desk"),
 		assignCommand(), commentCommand(), snoozeCommand(), triageCommand("wake", "End a snooze"), activityCommand(), absencesCommand(), partnersCommand())
 	group(root, "market", "Follow the market:", deadlinesCommand(), onboardingCommand(), sortCommand(), settlementCommand(), ledgersCommand())
-	group(root, "agents", "Look after the agents:", agentsCommand(), runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand())
+	group(root, "agents", "Look after the agents:", agentsCommand(), instructCommand(), improvementCommand(), adoptCommand(), policyCommand(),
+		runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand())
 	group(root, "models", "Look after the models:", egressCommand(), budgetsCommand(), memoryCommand(), forgetCommand())
 	group(root, "record", "Look after the record:", exportCommand(), logCommand(), eraseCommand(), erasuresCommand(), holdsCommand(), resumeCommand())
 	group(root, "stack", "Look after a stack on AWS:", redriveCommand())

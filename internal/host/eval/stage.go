@@ -58,7 +58,7 @@ func newStage(t table.Table, m Models) (*stage, error) {
 	}
 	policies, err := policy.Load(policy.File{Name: "evaluation", Text: []byte(permit)})
 	db, names := &store.DB{Table: t, Clock: func() time.Time { return now }}, d.Models.OrDefault()
-	s.door = &admission.Door{DB: db, Skills: all}
+	s.door = &admission.Door{DB: db, Skills: all, Agents: &agents.Live{DB: db}}
 	s.office = &counsel.Office{DB: db, Policy: policies, Models: map[string]*counsel.Model{names.Planning: m.Planning, names.Reading: m.Reading}}
 	return s, err
 }

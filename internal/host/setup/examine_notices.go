@@ -7,21 +7,17 @@ import (
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
-	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/host/doctor"
-	"github.com/klaerfall/klaerfall/internal/market/calendar"
-	"github.com/klaerfall/klaerfall/internal/skills"
-	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
 // notices looks for a channel that would stay silent. Any word may be a role or a kind, so a mistyped one loads.
 func (s *site) notices(context.Context) doctor.Finding {
-	_, active, err := app.Agents(s.Config, skills.All(mako.New(mako.Site{Self: s.Self, Calendar: calendar.New()}), s.Settings))
+	configured, err := s.OfflineAgents()
 	if err != nil {
 		return doctor.Found(doctor.Unknown, "%s.", err).Fix("Correct the section agents.")
 	}
 	desks, kinds := []string{agents.Overseer}, []string{}
-	for _, a := range active {
+	for _, a := range configured.All() {
 		desks = append(desks, a.Desk.Of(true)...)
 		for _, check := range a.Checks {
 			kinds = append(kinds, check.Name)

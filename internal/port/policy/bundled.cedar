@@ -24,7 +24,8 @@ permit (
     Action::"event.publish", Action::"event.read", Action::"case.read", Action::"case.work",
     Action::"case.decide", Action::"journal.read", Action::"agent.read", Action::"agent.run",
     Action::"analytics.read", Action::"partner.read", Action::"tool.approve",
-    Action::"absence.read", Action::"absence.write", Action::"erasure.request"
+    Action::"absence.read", Action::"absence.write", Action::"erasure.request",
+    Action::"agent.draft", Action::"agent.adopt", Action::"agent.halt"
   ],
   resource
 ) when { principal in [Role::"operator", Role::"admin"] };
@@ -35,6 +36,9 @@ permit (principal is Person in Role::"admin", action in [Action::"deadline.read"
 
 @id("admins-keep-the-record")
 permit (principal is Person in Role::"admin", action in [Action::"erasure.confirm", Action::"hold.write", Action::"restore.resume"], resource);
+
+@id("admins-lift-the-stop")
+permit (principal is Person in Role::"admin", action == Action::"agent.start", resource);
 
 @id("admins-enter-absences")
 permit (principal is Person in Role::"admin", action == Action::"absence.manage", resource);

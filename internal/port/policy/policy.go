@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/cedar-policy/cedar-go"
 	"github.com/cedar-policy/cedar-go/x/exp/ast"
@@ -29,29 +30,45 @@ var ErrDenied = errors.New("denied by policy")
 // A Set is immutable and safe for concurrent use.
 type Set struct {
 	policies *cedar.PolicySet
+	// watch, unless nil, is shown what each decision rests on.
+	watch func(cedar.Diagnostic)
 }
 
-// A File holds a deployment's own policies, which apply beside the bundled ones.
+// A File holds policies in Cedar.
 type File struct {
 	Name string
 	Text []byte
 }
 
-// Load parses the bundled policies and the given files, and validates each
-// policy against the schema.
-func Load(files ...File) (*Set, error) {
+// Bundled returns the policies that a deployment has unless it names its own.
+func Bundled() File { return File{"bundled.cedar", bundled} }
+
+// Schema returns what every policy is validated against.
+func Schema() []byte { return schemaText }
+
+var validator = sync.OnceValues(func() (*validate.Validator, error) {
 	var s schema.Schema
 	if err := s.UnmarshalCedar(schemaText); err != nil {
-		return nil, fmt.Errorf("policy schema: %w", err)
+		return nil, err
 	}
 	resolved, err := s.Resolve()
 	if err != nil {
+		return nil, err
+	}
+	return validate.New(resolved), nil
+})
+
+// Load is [Only] for files that apply beside the bundled policies.
+func Load(files ...File) (*Set, error) { return Only(append([]File{Bundled()}, files...)...) }
+
+// Only parses the files, and validates each policy against the schema.
+func Only(files ...File) (*Set, error) {
+	validator, err := validator()
+	if err != nil {
 		return nil, fmt.Errorf("policy schema: %w", err)
 	}
-	validator := validate.New(resolved)
-
-	set := &Set{cedar.NewPolicySet()}
-	for _, file := range append([]File{{"bundled.cedar", bundled}}, files...) {
+	set := &Set{policies: cedar.NewPolicySet()}
+	for _, file := range files {
 		list, err := cedar.NewPolicyListFromBytes(file.Name, file.Text)
 		if err != nil {
 			// The parser gives a position, and calls every file <input>.
@@ -84,15 +101,10 @@ func (s *Set) decide(who Principal, action Action, resource cedar.Entity, contex
 
 // ask reports a denial as unmentioned if it is only for want of a permit.
 func (s *Set) ask(who Principal, action Action, resource cedar.Entity, context cedar.RecordMap) (unmentioned bool, _ error) {
-	principal := who.entity()
-	decision, diagnostic := cedar.Authorize(s.policies,
-		cedar.EntityMap{principal.UID: principal, resource.UID: resource},
-		cedar.Request{
-			Principal: principal.UID,
-			Action:    cedar.NewEntityUID("Action", cedar.String(action)),
-			Resource:  resource.UID,
-			Context:   cedar.NewRecord(context),
-		})
+	decision, diagnostic := authorize(s.policies, who, action, resource, context)
+	if s.watch != nil {
+		s.watch(diagnostic)
+	}
 	switch {
 	case len(diagnostic.Errors) > 0:
 		first := diagnostic.Errors[0]
@@ -103,4 +115,16 @@ func (s *Set) ask(who Principal, action Action, resource cedar.Entity, context c
 		return false, fmt.Errorf("%w: %s forbids %s", ErrDenied, diagnostic.Reasons[0].PolicyID, action)
 	}
 	return true, fmt.Errorf("%w: nothing permits %s for the roles [%s]", ErrDenied, action, strings.Join(who.Roles, ", "))
+}
+
+func authorize(policies *cedar.PolicySet, who Principal, action Action, resource cedar.Entity, context cedar.RecordMap) (cedar.Decision, cedar.Diagnostic) {
+	principal := who.entity()
+	return cedar.Authorize(policies,
+		cedar.EntityMap{principal.UID: principal, resource.UID: resource},
+		cedar.Request{
+			Principal: principal.UID,
+			Action:    cedar.NewEntityUID("Action", cedar.String(action)),
+			Resource:  resource.UID,
+			Context:   cedar.NewRecord(context),
+		})
 }

@@ -78,6 +78,13 @@ const (
 	WriteHold      Action = "hold.write"
 	// Resume releases sending after a restore, and begins a new log after a fork.
 	Resume Action = "restore.resume"
+
+	// DraftChange proposes a change to an agent or a rule, and AdoptChange signs one.
+	DraftChange Action = "agent.draft"
+	AdoptChange Action = "agent.adopt"
+	// HaltAgent pauses an agent, ends that pause, and stops all agents. LiftStop lets them go on.
+	HaltAgent Action = "agent.halt"
+	LiftStop  Action = "agent.start"
 )
 
 // The actions on tools.
@@ -140,10 +147,18 @@ type Effect struct {
 	Targets, Approvals  int
 	// Requester is the id of the person who asked for the action, if one did.
 	Requester string
+	// RiskFound is the check's own risk, if a rule has raised it. Both must then be allowed, so that no rule lifts a forbid.
+	RiskFound string
 }
 
 // AllowEffect returns nil, or an error that wraps [ErrDenied] and says why.
 func (s *Set) AllowEffect(who Principal, action Action, e Effect) error {
+	if found := e; e.RiskFound != "" {
+		found.Risk, found.RiskFound = e.RiskFound, ""
+		if err := s.AllowEffect(who, action, found); err != nil {
+			return err
+		}
+	}
 	tool := cedar.Entity{
 		UID:        cedar.NewEntityUID("Tool", cedar.String(e.Tool)),
 		Attributes: cedar.NewRecord(cedar.RecordMap{"policy": cedar.String(e.ToolPolicy)}),

@@ -43,6 +43,10 @@ const (
 	Notify  Kind = "notify"  // Records: queue them for the channels that they concern
 	Post    Kind = "post"    // Channel: send what is ripe in its queue
 
+	Reconsider Kind = "reconsider" // Agent, or all: its definition has changed, or it may work again; Cursor
+	Reflect    Kind = "reflect"    // Agent: see whether it has earned a level; or Case: whether its objection suggests a rule
+	Backtest   Kind = "backtest"   // Case: carry the backtest of that improvement on
+
 	// These exist only where the runtime has a bus and workflows.
 	Release Kind = "release" // Proposal: end its workflow, since nothing will be sent
 	Publish Kind = "publish" // Notices: put them on the bus
@@ -63,6 +67,7 @@ type Task struct {
 	Source   string    `json:"source,omitempty"`
 	Channel  string    `json:"channel,omitempty"`
 	Erasure  string    `json:"erasure,omitempty"`
+	Cursor   string    `json:"cursor,omitempty"`
 
 	// Time is when the notices came about, and Attempt how often delivering them has failed.
 	Time    time.Time `json:"time,omitzero"`

@@ -14,7 +14,7 @@ var sources = []string{
 	"port/connector", "port/mail/mail.go", "port/mail/smtp/smtp.go", "port/policy", "port/auth/auth.go",
 	"record/feed", "host/files", "host/watch/target.go", "record/facts/source.go", "record/facts/time.go", "record/facts/reader.go", "record/store/doc.go",
 	"record/journal/journal.go",
-	"host/cloud/api.go", "host/cloud/core.go", "host/cloud/drop.go", "host/cloud/producers.go", "host/cloud/receive.go", "host/cloud/work.go",
+	"host/app/agents.go", "host/cloud/api.go", "host/cloud/core.go", "host/cloud/drop.go", "host/cloud/producers.go", "host/cloud/receive.go", "host/cloud/work.go",
 	"host/cloud/relay", "host/local/deliver.go", "report/notices/state.go", "report/notices/webhook.go",
 	"report/notices/heartbeat.go", "report/notices/monitor.go",
 	"report/webhooks/out.go", "port/witness/witness.go", "record/merkle/checkpoint.go",
@@ -24,7 +24,7 @@ var sources = []string{
 var exempt = []string{
 	// Logs and the OpenAPI document are English.
 	"InfoContext()", "WarnContext()", "ErrorContext()", "Error()", "Warn()",
-	"operation()", "admitting()", "workRoute()", "remarkRoute()", "serve/api/document.go", "serve/api/partner_imports.go exampleList",
+	"operation()", "creating()", "admitting()", "workRoute()", "remarkRoute()", "serve/api/document.go", "serve/api/partner_imports.go exampleList",
 	"serve/api/onboarding.go exampleMail", "serve/api/calendar.go calendarFeed",
 	// Only `klaerfall check` prints a file's warnings.
 	"warn()", "warnSyntax()", "market/edifact/warnings.go",
@@ -33,8 +33,8 @@ var exempt = []string{
 	// A fault in the configuration stops the start.
 	"engine/agents/definition.go", "engine/agents/trigger.go", "engine/agents/window.go", "engine/agents/agent.go assemble",
 	"engine/agents/desk.go checkDesk", "skills/dayahead/settings.go", "skills/settlement/settings.go", "skills/onboarding/skill.go Check",
-	"port/connector/config.go", "port/connector/route.go", "port/connector/probe.go", "port/connector/client.go New", "port/policy/policy.go Load", "port/auth/auth.go New",
-	"host/cloud/api.go prepare", "host/cloud/producers.go checkAccounts", "port/policy/producers.go Check", "host/files/files.go CheckPatterns",
+	"port/connector/config.go", "port/connector/route.go", "port/connector/probe.go", "port/connector/client.go New", "port/policy/policy.go Only", "port/auth/auth.go New",
+	"host/app/agents.go agents", "host/app/agents.go seed", "host/cloud/api.go prepare", "host/cloud/producers.go checkAccounts", "port/policy/producers.go Check", "host/files/files.go CheckPatterns",
 	// These speak to the authors of a producer.
 	"serve/api/cloudevents.go", "serve/api/events.go", "engine/admission/open.go openInterchange",
 	"skills/dayahead/fold.go", "skills/onboarding/facts.go", "skills/settlement/fold_lists.go",
@@ -46,6 +46,13 @@ var exempt = []string{
 	"skills/mako/ask.go", "skills/acknowledgements/tools.go", "skills/acknowledgements/brief.go knowledge",
 	"skills/acknowledgements/brief.go circumstances", "briefDuty()", "skills/registration/skill.go brief",
 	"skills/onboarding/verdicts.go", "skills/mako/ledgers/tools.go tool",
+	"engine/inquiry/draft.go", "engine/changes/instruct.go instruction",
+	// A suggested rule is written in its agent's language.
+	"engine/changes/reflect.go germanSuggestion",
+	// Only the command line explains policy, and takes a definition as a file.
+	"serve/api/policy.go", "engine/agents/file.go",
+	// The catalog has its sentences as they are put together.
+	"port/policy/condition.go Compile",
 	// Only the command line replays, and lists what may leave.
 	"engine/counsel/tape.go", "engine/rounds/replay.go", "engine/counsel/egress.go", "engine/agents/models.go", "engine/budgets/amount.go",
 	"engine/counsel/exits.go", "serve/api/egress.go", "port/policy/request.go egressPermit",

@@ -67,7 +67,7 @@ func literalsOf(positions *token.FileSet, file *ast.File, path string) []literal
 			text, ok := flatten(n)
 			if ok {
 				all = append(all, literal{
-					text:     verb.ReplaceAllString(text, gap),
+					text:     strings.ReplaceAll(verb.ReplaceAllString(text, gap), "%%", "%"),
 					position: "internal/" + path + ":" + strconv.Itoa(positions.Position(n.Pos()).Line),
 					exempt:   slices.Contains(exempt, path) || slices.ContainsFunc(stack, func(n ast.Node) bool { return slices.Contains(exempt, placeOf(path, n)) }),
 				})

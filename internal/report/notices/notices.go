@@ -22,7 +22,7 @@ type Office struct {
 	Log *slog.Logger
 	// URL is the base of the links.
 	URL      string
-	Agents   agents.Roster
+	Agents   *agents.Live
 	Channels []*Channel
 }
 
@@ -47,9 +47,9 @@ func (ch *Channel) serves(roles []string) bool {
 
 // desk returns the roles that a case goes to, and those that it escalates to.
 func (o *Office) desk(c *cases.Case) (roles, wider []string) {
-	a, err := o.Agents.Get(c.Agent)
+	a, err := o.Agents.Now().Catalog.Get(c.Agent)
 	if err != nil {
 		return nil, nil // the case is Klärfall's own, or its agent is gone
 	}
-	return a.Desk.Of(c.Escalated), a.Desk.EscalateTo
+	return a.Desk.Routed(c.Finding.Ruling.Routes()...).Of(c.Escalated), a.Desk.EscalateTo
 }

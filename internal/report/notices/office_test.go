@@ -12,6 +12,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/port/table/embedded"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
@@ -49,7 +50,7 @@ func newOffice(t *testing.T, ch notices.Channel) *office {
 	}}
 	o.Office = &notices.Office{
 		DB:  &store.DB{Table: table, Clock: func() time.Time { return o.now }, Notifies: true, NotifiesAll: ch.Log},
-		Log: slog.New(slog.DiscardHandler), URL: "https://klaerfall.example", Channels: []*notices.Channel{&ch},
+		Log: slog.New(slog.DiscardHandler), URL: "https://klaerfall.example", Channels: []*notices.Channel{&ch}, Agents: &agents.Live{},
 	}
 	return o
 }

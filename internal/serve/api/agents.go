@@ -3,15 +3,12 @@ package api
 import (
 	"context"
 	"net/http"
-	"slices"
 	"time"
 
-	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
-	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // BySlug names an agent.
@@ -20,8 +17,6 @@ type BySlug struct {
 }
 
 func (s *Server) agentRoutes() {
-	route(s, "GET /v1/agents", policy.ReadAgent, operation("list-agents", "List the active agents"), s.listing(s.Rounds.Agents))
-	route(s, "GET /v1/agents/catalog", policy.ReadAgent, operation("list-catalog", "List all agents, active or not"), s.listing(s.Catalog))
 	route(s, "POST /v1/agents/{slug}/runs", policy.RunAgent, admitting("run-now", "Run an agent now"), s.runNow)
 	route(s, "GET /v1/runs/{id}", policy.ReadAgent, operation("get-run", "Read a run"),
 		func(ctx context.Context, _ policy.Principal, in *ByID) (*body[client.Run], error) {
@@ -42,35 +37,6 @@ func (s *Server) listRuns(ctx context.Context, _ policy.Principal, in *Paging) (
 		page.Items[i] = runView(&doc.Value)
 	}
 	return answer(page, err)
-}
-
-func (s *Server) listing(roster agents.Roster) func(context.Context, policy.Principal, *struct{}) (*body[client.Page[client.Agent]], error) {
-	return func(ctx context.Context, _ policy.Principal, _ *struct{}) (*body[client.Page[client.Agent]], error) {
-		page := client.Page[client.Agent]{Items: make([]client.Agent, len(roster))}
-		for i, a := range roster {
-			view := client.Agent{
-				Slug: a.Slug, Name: a.Name, Goal: a.Goal, Active: slices.Contains(s.Rounds.Agents, a), Version: a.Version,
-				Digest: a.Digest, Autonomy: string(a.Autonomy), DryRun: a.DryRun, Checks: []string{}, Tools: []string{},
-				Mode: string(a.Mode), Models: modelViews(s.Counsel, a), DataClass: string(a.DataClass), Memory: a.Memory,
-			}
-			for _, check := range a.Checks {
-				view.Checks = append(view.Checks, check.Name)
-			}
-			view.Policies = map[string]string{}
-			for _, tool := range a.Tools {
-				view.Tools, view.Policies[tool.Name] = append(view.Tools, tool.Name), string(tool.Policy)
-			}
-			for _, p := range skill.Prohibited {
-				view.Policies[p.Name] = string(skill.Never)
-			}
-			var err error
-			if view.Connected, err = a.Connected(ctx, s.DB); err != nil {
-				return nil, err
-			}
-			page.Items[i] = view
-		}
-		return answer(page, nil)
-	}
 }
 
 type runNowInput struct {

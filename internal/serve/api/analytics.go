@@ -23,7 +23,7 @@ func (s *Server) analytics(ctx context.Context, _ policy.Principal, in *analytic
 	view, chain := client.Analytics{Agent: in.Agent}, journal.Deployment
 	var own *agents.Figure
 	if in.Agent != "" {
-		a, err := s.Catalog.Get(in.Agent)
+		a, err := s.Agents.Now().Catalog.Get(in.Agent)
 		if err != nil {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/admission"
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
+	"github.com/klaerfall/klaerfall/internal/engine/changes"
 	"github.com/klaerfall/klaerfall/internal/engine/counsel"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/engine/erasure"
@@ -42,9 +43,9 @@ type Server struct {
 	Notary  *notary.Notary
 	Eraser  *erasure.Eraser
 	// Webhooks holds the secret of each one that may call us.
-	Webhooks map[string]webhooks.Secret
-	// Catalog holds every agent of this build, active or not.
-	Catalog   agents.Roster
+	Webhooks  map[string]webhooks.Secret
+	Agents    *agents.Live
+	Workshop  *changes.Workshop
 	Policy    *policy.Set
 	Producers policy.Producers
 	Verify    func(ctx context.Context, token string) (auth.Identity, error)
@@ -80,6 +81,9 @@ func (s *Server) Handler() http.Handler {
 	s.peopleRoutes()
 	s.absenceRoutes()
 	s.agentRoutes()
+	s.rosterRoutes()
+	s.changeRoutes()
+	s.policyRoutes()
 	s.stepRoutes()
 	s.egressRoutes()
 	s.memoryRoutes()
@@ -154,6 +158,9 @@ func (s *Server) guard(right policy.Action) func(huma.Context, func(huma.Context
 		who, err := s.identify(ctx, right)
 		if err == nil {
 			err = s.Limits.allow(who.ID, right, ctx.Operation().DefaultStatus == http.StatusAccepted, s.DB.Now())
+		}
+		if err == nil && right != policy.ReadService && right != policy.PublishEvent { // the door sees to that itself
+			err = s.Agents.Refresh(ctx.Context())
 		}
 		if err == nil {
 			err = s.admit(ctx.Context(), who, right, ctx.Operation().OperationID)

@@ -27,7 +27,7 @@ func (s *Server) budgets(ctx context.Context, _ policy.Principal, in *budgetsInp
 	for slug := range ledger.Agents {
 		limits[slug] = nil
 	}
-	for _, a := range s.Counsel.Agents {
+	for _, a := range s.Counsel.Agents.All() {
 		if _, spent := limits[a.Slug]; spent || a.Mode != agents.Coded {
 			limits[a.Slug] = limitView(a.Budget.Month)
 		}

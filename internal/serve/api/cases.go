@@ -38,7 +38,7 @@ func (s *Server) caseView(c *cases.Case) client.Case {
 		Partner: f.Partner, Reference: f.Reference, Codes: f.Codes, Due: f.Due,
 		Erased: c.Erased, Stale: c.Stale(s.DB.Now()), OpenedAt: c.OpenedAt, Outcome: string(c.Outcome),
 		Desk: append([]string{}, s.Desk.DeskOf(c).Of(c.Escalated)...), Escalated: c.Escalated,
-		Assignee: personView(c.Assignee), SnoozedUntil: c.SnoozedUntil, Like: like(c), Group: counselOf(c).Group,
+		Assignee: personView(c.Assignee), SnoozedUntil: c.SnoozedUntil, Like: like(c), Group: counselOf(c).Group, Rules: c.Rules,
 	}
 	if c.Status == cases.Done {
 		view.ClosedAt = c.MovedAt

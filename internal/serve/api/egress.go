@@ -23,8 +23,9 @@ func (s *Server) egressRoutes() {
 
 // Egress answers GET /v1/egress. It needs no store, and so also serves a caller without a server.
 func Egress(o *counsel.Office) client.Page[client.Egress] {
-	page := client.Page[client.Egress]{Items: make([]client.Egress, len(o.Agents))}
-	for i, a := range o.Agents {
+	active := o.Agents.All()
+	page := client.Page[client.Egress]{Items: make([]client.Egress, len(active))}
+	for i, a := range active {
 		view := client.Egress{Agent: a.Slug, Mode: string(a.Mode), DataClass: string(a.DataClass), Models: modelViews(o, a)}
 		for _, e := range o.Exits(a) {
 			datum := client.Datum{Name: e.Name, About: e.About, Class: string(e.Class), Purpose: string(e.Purpose), Leaves: e.Barred == nil, Policies: e.Permits}

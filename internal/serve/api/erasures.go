@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/engine/erasure"
@@ -13,9 +12,7 @@ import (
 
 func (s *Server) erasureRoutes() {
 	type holds = body[client.Page[client.LegalHold]]
-	ask := operation("request-erasure", "Ask for the content of a case or a subject to be erased")
-	ask.DefaultStatus = http.StatusCreated
-	route(s, "POST /v1/erasures", policy.RequestErasure, ask,
+	route(s, "POST /v1/erasures", policy.RequestErasure, creating("request-erasure", "Ask for the content of a case or a subject to be erased"),
 		func(ctx context.Context, who policy.Principal, in *body[client.Target]) (*body[client.Erasure], error) {
 			r, err := s.Eraser.Ask(ctx, who, targetOf(in.Body), in.Body.Reference)
 			if err != nil {

@@ -37,7 +37,7 @@ func (s *Server) evidenceRoutes() {
 		})
 	route(s, "GET /v1/agents/{slug}/journal", policy.ReadJournal, operation("get-agent-journal", "Read and verify the chain of an agent's definitions"),
 		func(ctx context.Context, _ policy.Principal, in *BySlug) (*body[client.Journal], error) {
-			if _, err := s.Catalog.Get(in.Slug); err != nil {
+			if _, err := s.agent(in.Slug); err != nil {
 				return nil, err
 			}
 			head, err := agents.Head(ctx, s.DB, in.Slug)

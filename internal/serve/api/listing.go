@@ -137,7 +137,7 @@ func (r reader) matcher(f client.Filter, partners []string) (func(*cases.Case) b
 		text := strings.Join(append([]string{c.ID, found.Partner, found.Reference, c.Agent, found.Category, c.Kind, found.Summary, counselOf(c).Run}, found.Codes...), " ")
 		desk := r.Desk.DeskOf(c).Of(c.Escalated)
 		return is(f.Partner, found.Partner) && is(f.Reference, found.Reference) && is(f.Code, found.Codes...) &&
-			is(f.Agent, c.Agent) && is(f.Category, found.Category) && (f.Like == "" || f.Like == like(c)) && is(f.Group, counselOf(c).Group) &&
+			is(f.Agent, c.Agent) && is(f.Category, found.Category) && (f.Like == "" || f.Like == like(c)) && is(f.Group, counselOf(c).Group) && is(f.Rule, c.Rules...) &&
 			(f.Assignee == "" || slices.Contains(assignees, c.Assignee.ID)) &&
 			(f.Desk == "" || len(desk) == 0 || slices.ContainsFunc(desk, func(role string) bool { return slices.Contains(roles, role) })) &&
 			(hasWords(text, f.Q) || slices.Contains(partners, found.Partner))

@@ -37,7 +37,7 @@ func (s *Server) forget(ctx context.Context, who policy.Principal, in *ByID) (*b
 
 // memoryOn spares the read for a case that no model has had to do with, of an agent without memory.
 func (s *Server) memoryOn(ctx context.Context, c *cases.Case) (*client.Memory, error) {
-	if a, err := s.Catalog.Get(c.Agent); c.Counsel == nil && (err != nil || !a.Memory) {
+	if a, err := s.Agents.Now().Catalog.Get(c.Agent); c.Counsel == nil && (err != nil || !a.Memory) {
 		return nil, nil //nolint:nilerr // a case about Klärfall itself has no agent
 	}
 	m, err := counsel.Recall(ctx, s.DB, c.Agent, c.Subject)

@@ -34,6 +34,7 @@ func (s *Server) me(ctx context.Context, who policy.Principal, _ *struct{}) (*bo
 		return nil, err
 	}
 	me.Unattested, me.SendingHeld = s.Notary.Signer == nil, restored.Held()
+	me.Stop = haltView(s.Agents.Now().Stop)
 	for _, as := range append(staff.Mandates(who), who) {
 		for _, r := range slices.Concat(s.registered, []registration{{"enter-absence", policy.ManageAbsence}}) {
 			if !slices.Contains(me.Rights, string(r.right)) && s.Policy.AllowRoute(as, r.right, r.operation) == nil {
@@ -105,6 +106,9 @@ func (allow rights) narrow(o decisions.Options, last *proposals.Proposal) (actio
 		if allow(policy.WorkCase, action) == nil {
 			actions = append(actions, action)
 		}
+	}
+	if o.Instructs && allow(policy.DraftChange, "instruct") == nil {
+		actions = append(actions, "instruct")
 	}
 	denied := allow(policy.WorkCase, "comment")
 	if last != nil && last.State == proposals.Proposed {

@@ -23,8 +23,9 @@ type Me struct {
 	ToConfirm            int       `json:"to_confirm,omitzero" doc:"How many deputies await a confirmation that the caller can give."`
 	TooFewApproversUntil time.Time `json:"too_few_approvers_until,omitzero" doc:"Set while absences leave too few approvers for four eyes."`
 
-	Unattested  bool `json:"unattested,omitzero" doc:"The deployment does not sign its records."`
-	SendingHeld bool `json:"sending_held,omitzero" doc:"The data has been restored, and nothing is sent until an administrator says so."`
+	Unattested  bool  `json:"unattested,omitzero" doc:"The deployment does not sign its records."`
+	Stop        *Halt `json:"stop,omitempty" doc:"Set while all agents are stopped."`
+	SendingHeld bool  `json:"sending_held,omitzero" doc:"The data has been restored, and nothing is sent until an administrator says so."`
 }
 
 // A Refusal says why the caller cannot do something.
@@ -59,6 +60,7 @@ type Filter struct {
 	Desk      string `query:"desk" maxLength:"64" doc:"A role, or mine for all of the caller's."`
 	Like      string `query:"like" maxLength:"16"`
 	Group     string `query:"group" maxLength:"32"`
+	Rule      string `query:"rule" maxLength:"8" doc:"One that the case cites, such as P31. Give the agent too."`
 }
 
 // Values returns f as a query.
@@ -66,7 +68,7 @@ func (f Filter) Values() url.Values {
 	values := url.Values{}
 	for name, value := range map[string]string{
 		"q": f.Q, "partner": f.Partner, "reference": f.Reference, "code": f.Code, "agent": f.Agent,
-		"category": f.Category, "assignee": f.Assignee, "desk": f.Desk, "like": f.Like, "group": f.Group,
+		"category": f.Category, "assignee": f.Assignee, "desk": f.Desk, "like": f.Like, "group": f.Group, "rule": f.Rule,
 	} {
 		if value != "" {
 			values.Set(name, value)

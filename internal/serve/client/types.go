@@ -34,6 +34,7 @@ type Case struct {
 	Score     int       `json:"score"`
 	Partner   string    `json:"partner,omitempty"`
 	Reference string    `json:"reference,omitempty"`
+	Rules     []string  `json:"rules,omitempty" doc:"Those that have acted on it, such as P31."`
 	Codes     []string  `json:"codes,omitempty"`
 	Due       time.Time `json:"due,omitzero" doc:"The market deadline at stake."`
 	Erased    bool      `json:"erased,omitzero" doc:"Its content has been erased."`

@@ -83,6 +83,16 @@ type Agent struct {
 	Models    []AgentModel `json:"models" nullable:"false"`
 	DataClass string       `json:"data_class" enum:"market,partner_text,location,customer" doc:"The most sensitive that may reach its models, if policy permits it too."`
 	Memory    bool         `json:"memory"`
+
+	Account  string    `json:"account" doc:"What policies and the journal know it as."`
+	Role     string    `json:"role"`
+	Desk     []string  `json:"desk" nullable:"false"`
+	Cadence  []string  `json:"cadence" nullable:"false" doc:"Its cron lines."`
+	Budget   Budget    `json:"budget" doc:"This month's."`
+	LastPass Pass      `json:"last_pass"`
+	NextPass time.Time `json:"next_pass,omitzero"`
+	Halt     *Halt     `json:"halt,omitempty" doc:"Set while it is paused, or all agents are stopped."`
+	Fault    string    `json:"fault,omitempty" doc:"Why what was saved no longer fits this build or configuration."`
 }
 
 // A RunRequest starts a run by hand. Without parameters it is a sweep.

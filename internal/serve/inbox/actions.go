@@ -44,6 +44,7 @@ var actions = map[string]action{
 	"comment":       {key: "c", reason: required},
 	"snooze":        {key: "s", reason: optional, leaves: true, do: snooze},
 	"wake":          {},
+	"instruct":      {key: "t", reason: required, do: instruct},
 	"dismiss":       {reason: optional, leaves: true},
 	"close":         {reason: optional, leaves: true, do: closeCase},
 }
@@ -78,6 +79,9 @@ func actOnCase(v *visit) error {
 	}
 	if err != nil {
 		return v.showAttempt(name, err)
+	}
+	if s.Change.ID != "" {
+		next = caseLink(s.Change.ID)
 	}
 	return v.redirect(next, n)
 }
@@ -201,7 +205,7 @@ func (s *sheet) pauses(now time.Time) (_ []pause, limit time.Time) {
 
 // bar sorts the actions on offer into those of the bar, the likeliest first, and those of its menu.
 func (s *sheet) bar() (main, more []string) {
-	main, more = []string{"approve", "reject", "edit", "settle", "retry", "did", "propose-again", "wake"}, []string{"snooze", "close", "dismiss"}
+	main, more = []string{"approve", "reject", "edit", "settle", "retry", "did", "propose-again", "wake", "instruct"}, []string{"snooze", "close", "dismiss"}
 	if s.Status != "for_person" {
 		main, more = slices.DeleteFunc(main, func(name string) bool { return name == "did" }), append([]string{"did"}, more...)
 	}

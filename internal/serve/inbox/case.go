@@ -17,6 +17,9 @@ type sheet struct {
 	// Proposal is the last one, or zero.
 	Proposal client.Proposal
 	People   []client.Person
+	// Change is what an improvement proposes, and Book the rules of the case's agent.
+	Change client.Improvement
+	Book   []client.Rule
 	// Failed is set if the page answers an action that was not done.
 	Failed *attempt
 }
@@ -39,7 +42,11 @@ func (v *visit) sheet() (*sheet, error) {
 	if len(c.Proposals) > 0 {
 		s.Proposal = c.Proposals[len(c.Proposals)-1]
 	}
-	s.From, err = v.listing(c.Status) // every status has a view of its name
+	view := c.Status // every status has a view of its name
+	if c.Kind == "improvement" && view != "done" {
+		view = "improvements"
+	}
+	s.From, err = v.listing(view)
 	return s, err
 }
 
@@ -56,6 +63,9 @@ func (v *visit) showSheet(s *sheet, status int) (err error) {
 		if s.People, err = v.people(); err != nil {
 			return err
 		}
+	}
+	if err := v.readChange(s); err != nil {
+		return err
 	}
 	v.findNames(row{Case: s.Case})
 	return v.show(frame{Title: v.prose(s.Summary), Section: s.From.View, Status: status}, casePage(v, s))

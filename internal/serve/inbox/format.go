@@ -98,8 +98,8 @@ func visible(text string) string {
 // tones colour the API's statuses and states.
 var tones = map[string]string{
 	"to_approve": "accent", "proposed": "accent", "running": "accent",
-	"for_person": "warn", "in_doubt": "warn", "expired": "warn", "capped": "warn",
-	"done": "good", "approved": "good", "executing": "good", "executed": "good",
+	"for_person": "warn", "in_doubt": "warn", "expired": "warn", "capped": "warn", "signed": "warn",
+	"done": "good", "approved": "good", "executing": "good", "executed": "good", "adopted": "good",
 	"failed": "bad", "rejected": "bad", "quarantined": "bad",
 }
 

@@ -31,6 +31,7 @@ var icons = map[string]string{
 	"activity":     "M1.5 8h3l2-5 3 10 2-5h3",
 	"runs":         "M13.5 8a5.5 5.5 0 1 1-1.8-4.07M12.5 1.5v3h-3",
 	"sources":      "M8 2v7.5M5 6.5l3 3 3-3M2.25 10v3.5h11.5V10",
+	"agents":       "M3 5.5h10v8H3ZM8 5.5v-3M6 9v1M10 9v1M1.25 8.5v2M14.75 8.5v2",
 	"model":        "M4 4h8v8H4ZM6.5 1.75V4M9.5 1.75V4M6.5 12v2.25M9.5 12v2.25M1.75 6.5H4M1.75 9.5H4M12 6.5h2.25M12 9.5h2.25",
 	"clock":        ring + "M8 4.75V8l2.25 1.5",
 	"info":         ring + "M8 7.5V11M8 5.2v.01",
@@ -74,7 +75,7 @@ func icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(icons[name]).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 45, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 46, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

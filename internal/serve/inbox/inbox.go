@@ -53,6 +53,8 @@ func New(c Config) http.Handler {
 	s.handle("GET "+memoryPath, showMemory)
 	s.handle("POST "+memoryPath, forget)
 	s.handle("GET "+sourcesPath, showSources)
+	s.rosterRoutes()
+	s.improvementRoutes()
 	s.partnerRoutes()
 	s.onboardingRoutes()
 	s.settlementRoutes()

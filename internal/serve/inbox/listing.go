@@ -22,7 +22,7 @@ func (v *visit) listing(defaultView string) (listing, error) {
 	get := func(name string) string { return strings.TrimSpace(query.Get(name)) }
 	l := listing{cmp.Or(get("view"), defaultView), client.Filter{
 		Q: get("q"), Partner: get("partner"), Reference: get("reference"), Code: get("code"), Agent: get("agent"),
-		Category: get("category"), Assignee: get("assignee"), Desk: get("desk"), Like: get("like"), Group: get("group"),
+		Category: get("category"), Assignee: get("assignee"), Desk: get("desk"), Like: get("like"), Group: get("group"), Rule: get("rule"),
 	}, query.Get("cursor")}
 	if l.View != missed && !slices.ContainsFunc(views(client.Counts{}), func(known view) bool { return known.Name == l.View }) {
 		return l, errNoPage

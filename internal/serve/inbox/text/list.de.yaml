@@ -1,6 +1,6 @@
 lead.to_approve: Vorschläge, die auf eine Freigabe warten, die dringendsten zuerst.
 lead.for_person: Hier hilft keine automatische Aktion. Jeder Fall sagt, was zu tun ist.
-lead.improvements: Änderungen, die Agenten an ihrer eigenen Einrichtung vorschlagen.
+lead.improvements: Vorgeschlagene Regeln und Änderungen an Agenten, jeweils mit Rücktest.
 lead.failed: Eine Aktion, eine Prüfung oder Klärfall selbst schlägt fehl.
 lead.snoozed: Beiseitegelegt. Jeder Fall kehrt von selbst in seine Ansicht zurück.
 lead.open: Alle nicht erledigten Fälle, gleich wer am Zug ist.

@@ -1,6 +1,6 @@
 lead.to_approve: Proposals that wait for a yes, the most pressing first.
 lead.for_person: No tool settles these. Each says what to do.
-lead.improvements: Changes that agents suggest to their own setup.
+lead.improvements: Proposed rules and changes to agents, each with its backtest.
 lead.failed: A tool, a check or Klärfall's own work is failing.
 lead.snoozed: Put aside. Each returns to its view by itself.
 lead.open: Every case that is not done, whoever's turn it is.

@@ -1,4 +1,4 @@
-package app
+package yamlfile
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -15,13 +16,13 @@ import (
 // leadingPath ends at the first colon that a space follows, since a source may be named urn:mako.
 var leadingPath = regexp.MustCompile(`^(\S+?)(: | |$)`)
 
-// withLines puts the file's line after the key's path with which each mistake begins.
+// WithLines puts the file's line after the key's path with which each mistake begins.
 // A key that the file lacks gets the line of the section in which it belongs.
-func withLines(err error, text []byte) error {
+func WithLines(err error, text []byte) error {
 	if err == nil {
 		return nil
 	}
-	root, _ := parseConfig(text) // it has parsed before
+	root, _ := Parse(text) // it has parsed before
 	mistakes := strings.Split(err.Error(), "\n")
 	for i, mistake := range mistakes {
 		// In "agents.a: autonomy is …", the word after the colon is a key too.
@@ -36,7 +37,7 @@ func withLines(err error, text []byte) error {
 // lineOf follows the keys with which text begins as far as the file has them. It is 0 if it has none.
 func lineOf(text string, section ast.Node) (line int) {
 	longest := 0 // a key may hold dots
-	for _, entry := range children(section) {
+	for _, entry := range Children(section) {
 		key := entry.Key.GetToken()
 		rest, found := strings.CutPrefix(text, key.Value)
 		if found && len(key.Value) > longest && (strings.IndexAny(rest, ". ") == 0 || strings.HasPrefix(rest, ": ")) {
@@ -52,7 +53,7 @@ func lineOf(text string, section ast.Node) (line int) {
 // blameKey finds the key of a mistake in a date, limit, window or secret, which the library passes on
 // without a position. It is the innermost key whose value fails in the same way by itself.
 func blameKey(err error, decoder *yaml.Decoder, section ast.Node, into reflect.Type) *ast.MappingValueNode {
-	for _, entry := range children(section) {
+	for _, entry := range Children(section) {
 		field := typeOf(entry.Key.GetToken().Value, into)
 		if field == nil {
 			continue
@@ -88,13 +89,31 @@ func typeOf(key string, section reflect.Type) reflect.Type {
 	return nil
 }
 
-// children returns the keys of a section with their values.
-func children(section ast.Node) []*ast.MappingValueNode {
+// Children returns the keys of a section with their values.
+func Children(section ast.Node) []*ast.MappingValueNode {
 	switch section := section.(type) {
 	case *ast.MappingNode:
 		return section.Values
 	case *ast.AnchorNode:
-		return children(section.Value)
+		return Children(section.Value)
 	}
 	return nil
+}
+
+// Line follows keys, and places in lists that count from 1, as far as the file has them. It is 0 if it has none.
+func Line(section ast.Node, path ...string) int {
+	if len(path) == 0 {
+		return 0
+	}
+	if list, ok := section.(*ast.SequenceNode); ok {
+		if n, _ := strconv.Atoi(path[0]); n >= 1 && n <= len(list.Values) {
+			return cmp.Or(Line(list.Values[n-1], path[1:]...), list.Values[n-1].GetToken().Position.Line)
+		}
+	}
+	for _, entry := range Children(section) {
+		if key := entry.Key.GetToken(); key.Value == path[0] {
+			return cmp.Or(Line(entry.Value, path[1:]...), key.Position.Line)
+		}
+	}
+	return 0
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,34 +11,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
-
-func agentsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "agents", Short: "List the active agents", Args: args(0, 0)}
-	catalog := cmd.Flags().Bool("catalog", false, "list those that are switched off too")
-	return remote(cmd, func(ctx context.Context, c *call) error {
-		path := "/v1/agents"
-		if *catalog {
-			path += "/catalog"
-		}
-		page, err := client.Get[client.Page[client.Agent]](ctx, c.api, path)
-		if err != nil {
-			return err
-		}
-		return c.show(page, func() {
-			rows := [][]string{{"AGENT", "VERSION", "AUTONOMY", "MODE", "CONNECTED", "CHECKS"}}
-			for _, a := range page.Items {
-				autonomy := a.Autonomy
-				if !a.Active {
-					autonomy = "off"
-				} else if a.DryRun {
-					autonomy += " (dry run)"
-				}
-				rows = append(rows, []string{a.Slug, strconv.Itoa(a.Version), autonomy, a.Mode, strconv.FormatBool(a.Connected), strings.Join(a.Checks, ", ")})
-			}
-			printTable(c.out, rows)
-		})
-	})
-}
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "run AGENT", Short: "Run an agent now, over its recent subjects", Example: "  klaerfall run mako-exception-handler", Args: args(1, 1)}
