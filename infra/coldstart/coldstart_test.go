@@ -1,6 +1,7 @@
 package coldstart
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -78,11 +79,18 @@ func BenchmarkColdStart(b *testing.B) {
 
 // prepare calls api as a deployment does.
 func prepare(b *testing.B, env []string) {
-	cloudFormation := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	cloudFormation := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		var answer cfn.Response
+		if err := json.NewDecoder(r.Body).Decode(&answer); err != nil || answer.Status != cfn.StatusSuccess {
+			b.Errorf("the table was not prepared: %s (%v)", answer.Reason, err)
+		}
+	}))
 	defer cloudFormation.Close()
 	api := &subject{name: "api", request: cfn.Event{RequestType: cfn.RequestCreate, ResponseURL: cloudFormation.URL}, answer: "{}"}
 	api.build(b)
-	api.start(b, env)
+	if api.start(b, env); b.Failed() {
+		b.FailNow()
+	}
 }
 
 func listAgents(token string) events.APIGatewayV2HTTPRequest {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/port/auth/demoissuer"
+	"github.com/klaerfall/klaerfall/internal/port/table/dynamo"
 	"github.com/klaerfall/klaerfall/internal/port/table/dynamo/dynamotest"
 )
 
@@ -35,12 +36,14 @@ func newStack(b *testing.B) stack {
 	token, err := issuer.Token("operator", []string{"operator"}, time.Now().Add(24*time.Hour))
 	must(b, err)
 
+	tables := dynamotest.NewClient(b)
+	must(b, dynamo.Create(b.Context(), tables, "Keys"))
 	return stack{token: token, env: []string{
 		"GOGC=200", // as in template.yaml
 		"HOME=" + b.TempDir(),
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_REGION=eu-central-1", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test",
 		"AWS_ENDPOINT_URL=" + secrets.URL,
-		"AWS_ENDPOINT_URL_DYNAMODB=" + *dynamotest.NewClient(b).Options().BaseEndpoint,
+		"AWS_ENDPOINT_URL_DYNAMODB=" + *tables.Options().BaseEndpoint, "KLAERFALL_KEYS=Keys",
 		"KLAERFALL_TABLE=" + dynamotest.TableName, "KLAERFALL_BLOBS=blobs", "KLAERFALL_SETTINGS=default", "KLAERFALL_SELF=" + self,
 		"KLAERFALL_OBJECT_KEY=object-key", "KLAERFALL_PREVIEW_TOKEN=preview", "KLAERFALL_EXECUTE_TOKEN=execute",
 		"KLAERFALL_ISSUER=" + issuer.URL(), "KLAERFALL_AUDIENCE=" + demoissuer.Audience,

@@ -15,6 +15,7 @@ import (
 	"github.com/klaerfall/klaerfall/infra/peerbench/internal/workload"
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/host/local"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
@@ -70,11 +71,14 @@ func start(remote *workload.Remote, drivers int) (*engine, error) {
 		Self: []string{"9900000000011"}, Data: *dir, OIDC: issuer.config(),
 		Agents: map[string]yaml.RawMessage{agent: []byte(definition)}, Disabled: []string{"mako-exception-handler"},
 	}
-	b, store, err := local.Open(config, slog.Default())
+	b, disk, err := local.Open(config, slog.Default())
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{news: &news{Table: b.Table}, closers: []io.Closer{store, issuer}}
+	e := &engine{news: &news{Table: b.Table}, closers: []io.Closer{disk, issuer}}
+	started := make(chan struct{})
+	defer close(started)
+	e.news.keyed = func() *store.DB { <-started; return e.DB }
 	b.Table, b.Skills = e.news, []skill.Skill{newSkill(remote)}
 	if e.Runtime, err = local.Start(context.Background(), config, b); err != nil {
 		return nil, err

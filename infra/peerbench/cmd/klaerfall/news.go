@@ -7,13 +7,14 @@ import (
 	"github.com/klaerfall/klaerfall/infra/peerbench/internal/workload"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/port/table"
-	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
 // news tells the drivers, in memory as DBOS does, what has become durable.
 type news struct {
 	table.Table
+	// keyed waits for the core, whose keys open a case.
+	keyed    func() *store.DB
 	proposed workload.Mailbox[string]
 	closed   workload.Mailbox[workload.Outcome]
 }
@@ -28,12 +29,7 @@ func (n *news) Commit(ctx context.Context, writes []table.Write) error {
 			continue
 		}
 		w.Item.Version++
-		doc, err := store.Decode[struct {
-			ID      string        `json:"id"`
-			Subject facts.Subject `json:"subject"`
-			Status  cases.Status  `json:"status"`
-			Outcome cases.Outcome `json:"outcome"`
-		}](w.Item)
+		doc, err := store.Open[cases.Case](ctx, n.keyed(), w.Item)
 		switch {
 		case err != nil:
 			return err
