@@ -74,6 +74,20 @@ func TestAutonomyIsEarnedAdoptedByTwoAndLostByOneFailure(t *testing.T) {
 	}, agent("autonomy: propose"))
 }
 
+func TestAnActionThatNobodyAnswersDropsTheLevelAtItsDeadline(t *testing.T) {
+	run(t, func(w *world) {
+		w.script(silent)
+		w.rejectPartin()
+		w.approveAll()
+		w.wantSent("resend")
+		w.equal("the level while the answer is awaited", w.trust("resend").Level, "act_with_approval")
+
+		w.until(1, 12, 1)
+		w.want("rejected", "for_person")
+		w.equal("the level after the deadline", w.trust("resend").Level, "propose")
+	}, agent("autonomy: propose", "levels: {resend: act_with_approval}"))
+}
+
 func TestABurstDropsTheLevelBeforeTheActionTooMany(t *testing.T) {
 	run(t, func(w *world) {
 		for range 5 {

@@ -75,8 +75,20 @@ type rig struct {
 	url, marketURL, modelURL string
 }
 
+// forgetful lets go of each cleanup that has run. Package testing keeps them until the
+// last test ends, and with them every scenario's table, which the collector then walks.
+type forgetful struct{ testing.TB }
+
+func (f forgetful) Cleanup(do func()) {
+	f.TB.Cleanup(func() {
+		defer func() { do = nil }()
+		do()
+	})
+}
+
 func newRig(tb testing.TB, open func(*rig) runtime, options ...option) *rig {
 	tb.Helper()
+	tb = forgetful{tb}
 	r := &rig{tb: tb, faults: &faults{}, tokens: map[string]string{}}
 	r.log = slog.New(slog.NewTextHandler(io.MultiWriter(tb.Output(), &r.logged), nil))
 	r.config = app.Config{Self: []string{self}, Agents: map[string]yaml.RawMessage{}}

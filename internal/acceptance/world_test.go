@@ -28,6 +28,7 @@ type world struct {
 
 func newWorld(tb testing.TB, d driver) *world {
 	tb.Helper()
+	tb = forgetful{tb}
 	w := &world{TB: tb, driver: d, ctx: context.WithoutCancel(tb.Context()), partner: partnerFor(tb.Name())}
 	tb.Cleanup(w.verifyChains)
 	return w
