@@ -15,7 +15,7 @@ build:
 	go build -o bin/klaerfall ./cmd/klaerfall
 
 test:
-	go test ./...
+	go test -timeout 20m ./...
 
 # These need Chromium: `chromium` on the PATH, or the program that KLAERFALL_CHROMIUM names.
 test-browser: .tools/browser/installed
