@@ -11,8 +11,15 @@ GOLANGCI_LINT ?= golangci-lint
 demo: build
 	@bin/klaerfall demo
 
+# KLAERFALL_ROLE is all, or the market roles to build for, such as nb or bkv,lf.
+KLAERFALL_ROLE ?= all
+comma := ,
+ROLES := $(filter-out all,$(subst $(comma), ,$(KLAERFALL_ROLE)))
+$(if $(filter-out bkv lf nb msb,$(ROLES)),$(error KLAERFALL_ROLE is $(KLAERFALL_ROLE); use all, or any of bkv, lf, nb and msb with commas between))
+ROLE_TAGS := $(subst $() ,,$(addprefix $(comma)role_,$(ROLES)))
+
 build:
-	go build -o bin/klaerfall ./cmd/klaerfall
+	go build -tags '$(ROLE_TAGS)' -o bin/klaerfall ./cmd/klaerfall
 
 test:
 	go test -timeout 20m ./...
@@ -94,6 +101,6 @@ FUNCTION_TAGS := lambda.norpc
 endif
 
 build-%Function:
-	CGO_ENABLED=0 GOOS=linux GOARCH=$(KLAERFALL_ARCH) go build -tags $(FUNCTION_TAGS) -trimpath -ldflags='-s -w' \
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(KLAERFALL_ARCH) go build -tags $(FUNCTION_TAGS)$(ROLE_TAGS) -trimpath -ldflags='-s -w' \
 		-o "$(ARTIFACTS_DIR)/bootstrap" ./functions/$(shell echo $* | tr A-Z a-z)
 	cp -R settings "$(ARTIFACTS_DIR)/"

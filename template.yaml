@@ -24,6 +24,11 @@ Parameters:
     Default: ""
     AllowedPattern: '^(https://.+)?$'
     Description: The base URL of your market system's connector. Without one, people do the sending.
+  ConnectorProtocol:
+    Type: String
+    Default: http
+    AllowedValues: [http, mcp]
+    Description: With mcp, ConnectorUrl is the endpoint of an MCP server.
   MailFrom:
     Type: String
     Default: ""
@@ -94,6 +99,12 @@ Parameters:
     Default: arm64
     AllowedValues: [arm64, x86_64]
     Description: For x86_64, also build with KLAERFALL_ARCH=amd64 in the environment.
+  MarketRole:
+    Type: String
+    Default: all
+    AllowedPattern: '^(all|bkv(,lf)?|lf|nb(,msb)?|msb)$'
+    ConstraintDescription: must be all, bkv, lf, nb, msb, bkv,lf or nb,msb
+    Description: The market role whose specialists the functions contain. For any but all, also build with KLAERFALL_ROLE set to it in the environment.
   PermissionsBoundaryArn:
     Type: String
     Default: ""
@@ -296,6 +307,8 @@ Globals:
         KLAERFALL_SELF: !If [WithSandbox, "9900000000011", !Ref Self]
         KLAERFALL_SETTINGS: !If [WithSettings, !Ref Settings, !If [WithSandbox, sandbox, default]]
         KLAERFALL_CONNECTOR: !If [WithSandbox, !GetAtt SandboxApi.ApiEndpoint, !Ref ConnectorUrl]
+        KLAERFALL_PROTOCOL: !If [WithSandbox, http, !Ref ConnectorProtocol]
+        KLAERFALL_ROLE: !Ref MarketRole
         KLAERFALL_PROXY: !Ref ConnectorProxy
         KLAERFALL_PROXY_PASSWORD: !Ref ConnectorProxyPasswordArn
         KLAERFALL_CA: !Ref ConnectorCaArn
@@ -693,6 +706,11 @@ Resources:
     Condition: WithCognito
     Properties: {UserPoolId: !Ref UserPool, GroupName: deputy}
 
+  OutsideAgents:
+    Type: AWS::Cognito::UserPoolGroup
+    Condition: WithCognito
+    Properties: {UserPoolId: !Ref UserPool, GroupName: outside-agent}
+
   LoginClient:
     Type: AWS::Cognito::UserPoolClient
     Condition: WithCognito
@@ -767,7 +785,7 @@ Resources:
       Table: *table
       # A version does not change with the parameters, so here are all that the core is given.
       Parameters:
-        - [!Ref Self, !Ref Sandbox, !Ref Settings, !Ref ConnectorUrl, !Ref MailFrom, !Ref OtlpEndpoint, !Ref Architecture]
+        - [!Ref Self, !Ref Sandbox, !Ref Settings, !Ref ConnectorUrl, !Ref MailFrom, !Ref OtlpEndpoint, !Ref Architecture, !Ref MarketRole, !Ref ConnectorProtocol]
         - [!Ref OidcIssuer, !Ref OidcAudience, !Ref OidcRolesClaim, !Ref OidcLoginClient, !Ref OidcDiscoveryUrl]
         - [!Ref ConnectorProxy, !Ref ConnectorProxyPasswordArn, !Ref ConnectorCaArn, !Ref ConnectorClientCertArn]
         - [!Ref DomainName, !Ref ProducerAccounts, !Ref ProducerClientIds, !Ref SubnetIds, !Ref SecurityGroupIds]
@@ -852,6 +870,7 @@ Resources:
                 Resource: &previewSecrets
                   - *objectKey
                   - !Ref PreviewToken
+                  - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${AWS::StackName}/mcp/*
                   - !If [WithProxyPassword, !Ref ConnectorProxyPasswordArn, !Ref AWS::NoValue]
                   - !If [WithCa, !Ref ConnectorCaArn, !Ref AWS::NoValue]
                   - !If [WithClientCert, !Ref ConnectorClientCertArn, !Ref AWS::NoValue]

@@ -74,10 +74,14 @@ func TestFieldsReachIntoListsAndNeedDescriptions(t *testing.T) {
 // read returns the catalog's files in a folder of docs.
 func read(t *testing.T, docs string) map[string]string {
 	t.Helper()
-	names, err := fs.Glob(os.DirFS(docs), schemaDir+"/*")
-	must(t, err)
+	names := []string{pageFile}
+	for _, dir := range []string{schemaDir, specialistDir} {
+		found, err := fs.Glob(os.DirFS(docs), dir+"/*")
+		must(t, err)
+		names = append(names, found...)
+	}
 	files := map[string]string{}
-	for _, name := range append(names, pageFile) {
+	for _, name := range names {
 		text, err := os.ReadFile(filepath.Join(docs, name))
 		must(t, err)
 		files[name] = string(text)

@@ -1,5 +1,6 @@
 // Command catalog writes the event catalog into a folder of docs: the page
-// events.md, and a JSON Schema for each type under events/.
+// events.md with a JSON Schema for each type under events/, and a page and a
+// schema for each specialist and record under specialists/.
 //
 //	go generate ./internal/record/event
 package main
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	pageFile  = "events.md"
-	schemaDir = "events"
+	pageFile      = "events.md"
+	schemaDir     = "events"
+	specialistDir = "specialists"
 )
 
 func main() {
@@ -33,9 +35,10 @@ func write(docs string) error {
 	if err != nil {
 		return err
 	}
-	dir := filepath.Join(docs, schemaDir)
-	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o750)); err != nil {
-		return err
+	for _, dir := range []string{filepath.Join(docs, schemaDir), filepath.Join(docs, specialistDir)} {
+		if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o750)); err != nil {
+			return err
+		}
 	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(docs, name), []byte(text), 0o600); err != nil {
@@ -51,7 +54,10 @@ func generate() (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string]string{}
+	files, err := specialistFiles()
+	if err != nil {
+		return nil, err
+	}
 	for _, t := range c.all() {
 		text, err := indented(t.Schema)
 		if err != nil {

@@ -53,7 +53,7 @@ func newEngine(t *testing.T, status int) *engine {
 
 	site := mako.Site{Self: []string{us}, Calendar: calendar.New(), ObjectKey: []byte("key"), Market: market(t, status)}
 	all := skills.All(mako.New(site), skills.Settings{})
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(nil)
 	must(t, err)
 	definition, err := agents.Parse(bundled["mako-exception-handler"], []byte("autonomy: act_with_approval"))
 	must(t, err)

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/sandbox/wire"
@@ -42,6 +43,20 @@ func stopService(arguments json.RawMessage) (action, error) {
 	}
 	return action{
 		plan: connector.Preview{Targets: []string{stop.Sender + ":day_ahead"}, Content: "Stop making and submitting the schedules of " + stop.Sender + "."},
+		send: func(*turn, string) {},
+	}, nil
+}
+
+func requestAllocation(arguments json.RawMessage) (action, error) {
+	var a connector.Allocation
+	if json.Unmarshal(arguments, &a) != nil || !mpidForm.MatchString(a.Partner) || a.Bilanzkreis == "" || a.GasDay == "" {
+		return action{}, unprocessable("the arguments must be an object with the MP-ID partner, bilanzkreis and gas_day")
+	}
+	return action{
+		plan: connector.Preview{
+			Targets: []string{a.Partner + ":" + a.Bilanzkreis + ":" + a.GasDay},
+			Content: fmt.Sprintf("Ask %s for the allocation of %s on the gas day %s.", a.Partner, a.Bilanzkreis, a.GasDay),
+		},
 		send: func(*turn, string) {},
 	}, nil
 }

@@ -56,12 +56,16 @@ func readJSON(r *http.Request, into any) error {
 }
 
 func writeProblem(w http.ResponseWriter, err error) {
+	problem := problemOf(err)
+	writeJSON(w, problem.Status, "application/problem+json", problem)
+}
+
+func problemOf(err error) connector.Problem {
 	status := http.StatusInternalServerError
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		status = refused.status
 	}
-	problem := connector.Problem{Title: http.StatusText(status), Status: status, Detail: err.Error()}
-	writeJSON(w, status, "application/problem+json", problem)
+	return connector.Problem{Title: http.StatusText(status), Status: status, Detail: err.Error()}
 }
 
 func writeJSON(w http.ResponseWriter, status int, contentType string, body any) {

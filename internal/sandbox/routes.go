@@ -15,6 +15,8 @@ func (m *Market) Handler() http.Handler {
 	mux.Handle("POST /tools/{tool}/preview", withToken(m.cfg.PreviewToken, serve(m.preview)))
 	mux.Handle("POST /tools/{tool}/execute", withToken(m.cfg.ExecuteToken, serve(m.execute)))
 	mux.Handle("GET /actions/{key}", withToken(m.cfg.ExecuteToken, serve(m.lookup)))
+	mux.Handle("/mcp", m.mcpHandler())
+	mux.Handle("PUT /records/{tool}/{key}", m.control(serve(m.putRecord)))
 	mux.Handle("GET /sent", m.control(serve(m.listSent)))
 	mux.Handle("GET /mail", m.control(serve(m.listMail)))
 	mux.Handle("PUT /partners/{mpid}", m.control(serve(m.putScript)))
@@ -29,10 +31,13 @@ func (m *Market) control(next http.Handler) http.Handler {
 	return withToken(m.cfg.ControlToken, next)
 }
 
+func bears(r *http.Request, token string) bool {
+	return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) == 1
+}
+
 func withToken(token string, next http.Handler) http.Handler {
-	want := []byte("Bearer " + token)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), want) != 1 {
+		if !bears(r, token) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			writeProblem(w, refuse(http.StatusUnauthorized, "this operation needs its own bearer token"))
 			return

@@ -17,6 +17,7 @@ type entry struct {
 	Mail     []letter           `json:"mail,omitempty"`
 	Scripts  map[string]Script  `json:"scripts,omitempty"`
 	Revision *int               `json:"revision,omitempty"`
+	Record   *record            `json:"record,omitempty"`
 	// Seeded is the MP-ID that the market was seeded for.
 	Seeded   string      `json:"seeded,omitempty"`
 	Archived []wire.File `json:"archived,omitempty"`
@@ -59,7 +60,8 @@ type state struct {
 	scripts    map[string]Script    // by partner
 	ignored    map[string][]arrival // by partner
 	archive    map[unb]wire.File
-	promises   []promise // one that was kept is zero
+	records    map[string]map[string]json.RawMessage // by tool and key
+	promises   []promise                             // one that was kept is zero
 	queue      [][]byte
 	delivered  int
 	revision   int
@@ -75,6 +77,7 @@ func newState() state {
 		scripts:  map[string]Script{},
 		ignored:  map[string][]arrival{},
 		archive:  map[unb]wire.File{},
+		records:  map[string]map[string]json.RawMessage{},
 	}
 }
 
@@ -89,6 +92,12 @@ func (s *state) apply(e entry) {
 	maps.Copy(s.scripts, e.Scripts)
 	if e.Revision != nil {
 		s.revision = *e.Revision
+	}
+	if r := e.Record; r != nil {
+		if s.records[r.Tool] == nil {
+			s.records[r.Tool] = map[string]json.RawMessage{}
+		}
+		s.records[r.Tool][r.Key] = r.Value
 	}
 	if e.Seeded != "" {
 		s.seeded = e.Seeded

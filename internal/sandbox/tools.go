@@ -30,8 +30,10 @@ func (s *state) prepare(tool string, arguments json.RawMessage) (action, error) 
 		return s.introduce(tool, arguments)
 	case connector.ToolStopService:
 		return stopService(arguments)
+	case connector.ToolRequestAllocation:
+		return requestAllocation(arguments)
 	default:
-		return action{}, refuse(http.StatusNotFound, "there is no tool %q, only resend, acknowledge, send_partin, assign and stop_service", tool)
+		return action{}, refuse(http.StatusNotFound, "there is no tool %q, only resend, acknowledge, send_partin, assign, stop_service and request_allocation", tool)
 	}
 	sub, err := s.resolve(arguments)
 	if err != nil {

@@ -7,13 +7,16 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 )
 
-// An Env is a check's only way to facts and to the clock. It notes what was
+// An Env is a check's only way to facts, read tools and the clock. It notes what was
 // read and which moments were asked about, so that the engine knows what the
 // result depends on and when it can next change.
 type Env struct {
 	Facts *facts.Reader
 	// Asks says that the agent has models, so that a [Question] gets an [Answer].
 	Asks bool
+	// Reader is nil if no server is granted. Readings holds what [Env.Read] has got from it.
+	Reader   Reader
+	Readings []Reading
 
 	now   time.Time
 	leads map[string]time.Duration

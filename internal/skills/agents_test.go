@@ -27,7 +27,7 @@ func siteOf(t *testing.T, slug string, settings skills.Settings, configure ...fu
 	t.Helper()
 	s := newSite(t, configure...)
 	s.skills = skills.All(s.mako, settings)
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(nil)
 	must(t, err)
 	definition, err := agents.Parse(bundled[slug])
 	must(t, err)

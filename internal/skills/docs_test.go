@@ -20,7 +20,7 @@ func TestTheManualsExampleIsValid(t *testing.T) {
 	example, _, _ = strings.Cut(example, "```")
 	var config struct{ Agents map[string]yaml.RawMessage }
 	must(t, yaml.Unmarshal([]byte(example), &config))
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(nil)
 	must(t, err)
 	definition, err := agents.Parse(bundled[s.agent.Slug], config.Agents[s.agent.Slug])
 	must(t, err)

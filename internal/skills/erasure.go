@@ -9,7 +9,15 @@ import (
 
 // Passing returns the types of subject whose facts are of no use once their content is past its time.
 // Those of any other, such as a partner's addresses, are the present state of something.
-func Passing() []string { return []string{mako.SubjectExchange, onboarding.SubjectReply} }
+func Passing() []string {
+	types := []string{mako.SubjectExchange, onboarding.SubjectReply}
+	for _, s := range Specialists() {
+		if !s.Record.Lasting {
+			types = append(types, s.Record.Name)
+		}
+	}
+	return types
+}
 
 // Kin returns the subjects and chains that are erased with a subject.
 func Kin(s facts.Subject) (subjects []facts.Subject, chains []string) {

@@ -49,7 +49,7 @@ func newSite(t *testing.T, configure ...func(*mako.Site)) *site {
 	s.db = &store.DB{Table: s.table, Clock: func() time.Time { return monday }}
 	s.skills = skills.All(s.mako, skills.Settings{})
 
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(nil)
 	must(t, err)
 	definition, err := agents.Parse(bundled["mako-exception-handler"])
 	must(t, err)

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"io/fs"
+	"maps"
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -17,30 +18,39 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skills/registration"
 	"github.com/klaerfall/klaerfall/internal/skills/relations"
 	"github.com/klaerfall/klaerfall/internal/skills/settlement"
+	"github.com/klaerfall/klaerfall/internal/skills/specialist"
 )
 
 // All returns every skill. A new one is a package and a line here.
 func All(m *mako.Mako, s Settings) []skill.Skill {
 	l := ledgers.New(&m.Site)
-	return append([]skill.Skill{
+	all := []skill.Skill{
 		acknowledgements.New(m),
 		registration.New(m),
 		relations.New(m, l),
-		dayahead.New(m, l, s.DayAhead),
-		onboarding.New(m, l, s.Onboarding),
-	}, settlement.New(m, l, s.Settlement)...)
+	}
+	activation, watch := settlement.New(m, l, s.Settlement)
+	if bkv, built := arms[specialist.BKV]; built {
+		all = append(append(all, bkv.skills(m, l, s)...), activation, watch)
+	} else {
+		all = append(all, activation)
+	}
+	active, _ := s.Specialists.Active() // Check has passed them
+	return append(all, specialist.Skills(&m.Site, active)...)
 }
 
 // Settings are the keys of the configuration that belong to single skills.
 type Settings struct {
-	DayAhead   dayahead.Settings   `yaml:"day_ahead"`
-	Onboarding onboarding.Settings `yaml:"onboarding"`
-	Settlement settlement.Settings `yaml:"settlement"`
+	DayAhead    dayahead.Settings   `yaml:"day_ahead"`
+	Onboarding  onboarding.Settings `yaml:"onboarding"`
+	Settlement  settlement.Settings `yaml:"settlement"`
+	Specialists Thresholds          `yaml:"specialists"`
 }
 
 // Check names the key and the remedy of each fault.
 func (s Settings) Check() error {
-	return errors.Join(s.DayAhead.Check(), s.Onboarding.Check(), s.Settlement.Check())
+	_, err := s.Specialists.Active()
+	return errors.Join(err, s.DayAhead.Check(), s.Onboarding.Check(), s.Settlement.Check())
 }
 
 // Lead is the agent that every site has work for, and that is listed first.
@@ -49,8 +59,8 @@ const Lead = "mako-exception-handler"
 //go:embed agents/*.yaml
 var bundled embed.FS
 
-// Definitions returns the YAML of the bundled agents, by slug.
-func Definitions() (map[string][]byte, error) {
+// Definitions returns the YAML of the bundled agents and of the specialists that are switched on, by slug.
+func Definitions(on Thresholds) (map[string][]byte, error) {
 	files, err := fs.ReadDir(bundled, "agents")
 	if err != nil {
 		return nil, err
@@ -61,5 +71,10 @@ func Definitions() (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	return definitions, nil
+	maps.DeleteFunc(definitions, func(slug string, _ []byte) bool { return slug != Lead && !Has(specialist.BKV) })
+	active, err := on.Active()
+	for _, s := range active {
+		definitions[s.Slug] = s.Definition()
+	}
+	return definitions, err
 }

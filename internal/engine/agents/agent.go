@@ -31,6 +31,8 @@ type Agent struct {
 	Reads  []*skill.Read
 	// Feed says when a deadline that has passed proves nothing.
 	Feed feed.Feed
+	// Reader is its checks' way to other systems, if they have one.
+	Reader skill.Reader
 
 	// revision is that of all agents when this one was read, or -1.
 	revision int64

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ type Look struct {
 	Verdicts []Verdict
 	// Read knows the facts that the verdicts rest on.
 	Read *facts.Reader
+	// Readings holds what other systems have answered.
+	Readings []skill.Reading
 	// Wake is when the clock alone could change a verdict, or zero.
 	Wake time.Time
 }
@@ -44,10 +47,15 @@ func (l *Look) Verdict(check string) Verdict {
 	return Verdict{Check: check, Unknown: fmt.Errorf("the agent no longer has the check %s", check)}
 }
 
+// Answered reports whether another system has given a result, which must then be recorded.
+func (l *Look) Answered() bool {
+	return slices.ContainsFunc(l.Readings, func(r skill.Reading) bool { return r.Result != "" })
+}
+
 // Env returns the facts and the clock as the agent's skills see them.
 func (a *Agent) Env(r *facts.Reader, now time.Time) *skill.Env {
 	env := skill.NewEnv(r, now, a.leads)
-	env.Asks = a.Mode != Coded
+	env.Asks, env.Reader = a.Mode != Coded, a.Reader
 	return env
 }
 
@@ -81,7 +89,7 @@ func (a *Agent) Look(ctx context.Context, db *store.DB, subject facts.Subject, n
 		}
 		look.Verdicts = append(look.Verdicts, Verdict{check.Name, result, err})
 	}
-	look.Wake = env.Wake()
+	look.Wake, look.Readings = env.Wake(), env.Readings
 	return look, nil
 }
 

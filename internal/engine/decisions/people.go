@@ -37,7 +37,7 @@ func personKey(id string) table.Key { return table.Key{Partition: people, Sort: 
 
 // meet is part of all work on a case. It notes who does it, and holds a deputy to the absence.
 func (d *Desk) meet(ctx context.Context, tx *store.Tx, who policy.Principal) error {
-	if err := holdMandate(ctx, tx, who); err != nil {
+	if err := holdMandate(ctx, tx, who); err != nil || who.IsAgent() {
 		return err
 	}
 	return d.note(ctx, tx, who, true)

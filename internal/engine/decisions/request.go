@@ -1,6 +1,7 @@
 package decisions
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
@@ -58,7 +60,10 @@ func (d *Desk) Request(ctx context.Context, who policy.Principal, id, tool strin
 		if err != nil {
 			return err
 		}
-		call, err := d.offered(ctx, c.Case, tool, changes)
+		if who.IsAgent() && p != nil && p.Alive() {
+			return conflict(WrongState, "proposal %s is still alive, and an agent cannot replace it; wait until people have decided", p.ID)
+		}
+		call, err := d.offered(ctx, who, c.Case, tool, changes)
 		if err != nil {
 			return err
 		}
@@ -80,7 +85,39 @@ func (d *Desk) Request(ctx context.Context, who policy.Principal, id, tool strin
 	})
 }
 
-func (d *Desk) offered(ctx context.Context, c *cases.Case, tool string, changes json.RawMessage) (*skill.Call, error) {
+// Preview returns the plan that one of a case's offers would have now or, without a tool, its remedy. It stores nothing.
+func (d *Desk) Preview(ctx context.Context, who policy.Principal, id, tool string, changes json.RawMessage) (plan *proposals.Plan, err error) {
+	err = d.DB.Update(ctx, func(tx *store.Tx) error {
+		c, err := cases.Get(ctx, tx, cases.Author{By: who}, id)
+		if err != nil {
+			return err
+		}
+		a, err := d.checking(c)
+		call := c.Finding.Remedy
+		switch {
+		case err != nil:
+		case c.Status == cases.Done:
+			err = conflict(WrongState, "case %s is already closed, as %s", id, c.Outcome)
+		case tool != "":
+			call, err = d.offered(ctx, who, c.Case, tool, changes)
+		case call == nil:
+			err = conflict(WrongState, "case %s has no remedy that a tool could carry out", id)
+		}
+		if err = cmp.Or(d.atDesk(who, c.Case), err); err == nil {
+			plan, err = d.draft(ctx, a, c, call)
+		}
+		return cmp.Or(err, errPreviewed)
+	})
+	if errors.Is(err, errPreviewed) {
+		return plan, nil
+	}
+	return nil, err
+}
+
+var errPreviewed = errors.New("previewed")
+
+// offered lets an agent write a tool's prose, and no argument that says where or when (G6).
+func (d *Desk) offered(ctx context.Context, who policy.Principal, c *cases.Case, tool string, changes json.RawMessage) (*skill.Call, error) {
 	offers, err := d.Offers(ctx, c)
 	if err != nil {
 		return nil, err
@@ -94,7 +131,11 @@ func (d *Desk) offered(ctx context.Context, c *cases.Case, tool string, changes 
 	}
 	call := &skill.Call{Tool: tool, Arguments: offers[i].Arguments}
 	if len(changes) > 0 && string(canon.JSON(changes)) != "{}" {
-		if call.Arguments, err = offers[i].Tool.Edit(call.Arguments, changes); err != nil {
+		editor := *offers[i].Tool
+		if who.IsAgent() {
+			editor.Editable = slices.DeleteFunc(slices.Clone(editor.Editable), func(name string) bool { return name != editor.Prose })
+		}
+		if call.Arguments, err = editor.Edit(call.Arguments, changes); err != nil {
 			return nil, invalid("the edit cannot be used: %v", err)
 		}
 	}

@@ -111,6 +111,9 @@ func (d *Desk) proposeAgain(who policy.Principal, c *cases.Handle, p *proposals.
 	if err := d.mayProposeAgain(c, p); err != nil {
 		return err
 	}
+	if who.IsAgent() && c.Action != nil {
+		return conflict(WrongState, "something has been done about case %s, so only a person can have it repeated", c.ID)
+	}
 	request, renewal := &cases.Request{By: who.ID, Fingerprint: c.Finding.Fingerprint()}, renews(c, p)
 	if !renewal || p == nil {
 		c.Disregard() // what a model picked was refused, has had its turn, or was to propose nothing
@@ -121,10 +124,15 @@ func (d *Desk) proposeAgain(who policy.Principal, c *cases.Handle, p *proposals.
 			request.By = p.Requester
 		}
 	} else {
-		c.Repeat, c.Edit = c.Repeat+1, nil
+		if c.Edit = nil; !who.IsAgent() { // only a person raises the repeat number (G4)
+			c.Repeat++
+		}
 		if c.RequestedFor = ""; who.For != nil {
 			c.RequestedFor = who.Holder().ID
 		}
+	}
+	if who.IsAgent() && request.By == "" {
+		request.By = who.ID
 	}
 	c.Request, c.Basis = request, ""
 	c.Move(cases.Open, "requested", cases.Entry{Text: fmt.Sprintf("%s asked for the remedy to be proposed.", who), Reason: reason})

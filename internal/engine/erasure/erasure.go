@@ -24,7 +24,7 @@ type Eraser struct {
 	// Retention is how long content is kept. Zero means for good.
 	Retention time.Duration
 	// Passing names the types of subject whose facts are not kept longer than that either.
-	Passing []string
+	Passing func() []string
 	// Kin returns the other subjects and the chains that are about the same thing as a subject.
 	Kin func(facts.Subject) (subjects []facts.Subject, chains []string)
 }

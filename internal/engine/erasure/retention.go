@@ -35,7 +35,8 @@ func (e *Eraser) Resume(ctx context.Context) error {
 // An expiry is one pass of retention.
 type expiry struct {
 	*Eraser
-	kept *kept
+	kept    *kept
+	passing []string
 	// cutoff is the time before which content is no longer kept.
 	cutoff time.Time
 }
@@ -50,7 +51,7 @@ func (e *Eraser) Retain(ctx context.Context, task outbox.Task) error {
 	if err != nil {
 		return err
 	}
-	x := expiry{e, kept, began.Add(-e.Retention)}
+	x := expiry{e, kept, e.Passing(), began.Add(-e.Retention)}
 	if task.Subject != "" {
 		return x.subject(ctx, facts.ParseSubject(task.Subject))
 	}
@@ -79,7 +80,7 @@ func (x expiry) page(ctx context.Context) (more bool, _ error) {
 	}
 	for _, c := range closed {
 		at.Cases = c.Value.Indexes()[0].Sort
-		if err = x.oneCase(ctx, &c.Value); err == nil && slices.Contains(x.Passing, c.Value.Subject.Type) {
+		if err = x.oneCase(ctx, &c.Value); err == nil && slices.Contains(x.passing, c.Value.Subject.Type) {
 			err = x.files(ctx, c.Value.Subject)
 		}
 		if err != nil {
@@ -167,7 +168,7 @@ func (x expiry) oneEvent(ctx context.Context, e *event.Event, r *reach) error {
 	}
 	needed := false
 	for _, s := range subjects {
-		if !slices.Contains(x.Passing, s.Type) || slices.Contains(r.subjects, s) {
+		if !slices.Contains(x.passing, s.Type) || slices.Contains(r.subjects, s) {
 			continue
 		}
 		about, err := cases.About(ctx, x.DB, s)

@@ -16,7 +16,7 @@ import (
 )
 
 // Look is a round on one subject, for a timer or a second look. Most find
-// nothing new, so it is stored as a run only if it changes a case. A task that
+// nothing new, so it is stored as a run only if it changes a case or reads another system. A task that
 // names a proposal also stands for all that its execution touched.
 func (r *Rounds) Look(ctx context.Context, task outbox.Task) error {
 	err := r.lookAt(ctx, task)
@@ -45,7 +45,7 @@ func (r *Rounds) lookAt(ctx context.Context, task outbox.Task) error {
 			return r.park(ctx, tx, a, subject)
 		}
 		v, err := r.visit(ctx, tx, a, run.ID, subject)
-		if err != nil || !v.acted {
+		if err != nil || !v.acted && !v.look.Answered() {
 			return err
 		}
 		run.StartedAt = tx.Now

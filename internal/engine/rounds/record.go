@@ -7,7 +7,9 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
+	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // progress is the payload of a run's records.
@@ -31,7 +33,12 @@ type checked struct {
 	Facts  map[string]int64  `json:"facts"`
 	// At is the checks' clock reading, if that is not the record's.
 	At time.Time `json:"at,omitzero"`
+
+	// readings get a record of their own, just before this one and under the subject's key.
+	readings []skill.Reading
 }
+
+const readKind = "read"
 
 const (
 	clean   = "clean"
@@ -62,10 +69,13 @@ func account(run *runs.Run, v *visit, visited []checked) []checked {
 		run.Unknown++
 	}
 	found := slices.ContainsFunc(v.look.Verdicts, func(r agents.Verdict) bool { return r.Finding != nil })
-	if run.Sweeps() && !v.acted && !v.unknown && !found {
+	if run.Sweeps() && !v.acted && !v.unknown && !found && !v.look.Answered() {
 		return visited
 	}
 	c := checked{Subject: v.look.Subject, Checks: results(v.look), Facts: v.look.Read.Versions()}
+	if v.look.Answered() {
+		c.readings = v.look.Readings
+	}
 	if !v.look.At.Equal(v.tx.Now) {
 		c.At = v.look.At
 	}
@@ -77,6 +87,11 @@ func record(tx *store.Tx, doc *store.Doc[runs.Run], visited []checked) {
 	p := progress{nil, run.Version, run.Digest, run.Shared, run.Status, run.Note, run.Checked, visited}
 	if run.Chain.Seq == 0 {
 		p.Trigger = &run.Trigger
+	}
+	for _, c := range visited {
+		if c.readings != nil {
+			journal.AppendUnder(tx, c.Subject.String(), runs.Chain(run.ID), &run.Chain, readKind, c.readings)
+		}
 	}
 	runs.Record(tx, doc, "checked", p)
 }

@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/counsel"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
+	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // maxReplayed is ours. It keeps the replay of a sweep within one request.
@@ -57,8 +59,23 @@ func (r *Rounds) lookAgain(ctx context.Context, replay *Replay, records []journa
 	if err != nil {
 		return err
 	}
+	var readings []skill.Reading
+	a = new(*a)
+	a.Reader = func(_ context.Context, tool string, arguments json.RawMessage) (skill.Reading, bool) {
+		i := slices.IndexFunc(readings, func(r skill.Reading) bool { return r.Tool == tool && bytes.Equal(r.Arguments, arguments) })
+		if i < 0 {
+			return skill.Reading{}, false
+		}
+		return readings[i], true
+	}
 	for _, record := range records {
 		var p progress
+		if record.Header.Kind == readKind && !record.Payload.Erased {
+			readings = nil
+			if err := json.Unmarshal(record.Payload.Data, &readings); err != nil {
+				return err
+			}
+		}
 		if record.Header.Kind != "checked" {
 			continue
 		}

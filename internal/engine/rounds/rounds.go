@@ -100,7 +100,7 @@ func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run
 		case !ok && (!run.Sweeps() || tx.Len() == before): // a sweep's end might not fit beside a visit
 			end(tx, run, runs.Done, fmt.Sprintf("%d subjects checked.", run.Checked))
 			err = endSweep(ctx, tx, a, run)
-		case n == stride || tx.Len() > before:
+		case n == stride || tx.Len() > before || len(visited) > 0 && visited[len(visited)-1].readings != nil:
 			record(tx, doc, visited)
 			return nil
 		case run.CancelledBy.ID != "":

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,20 +19,21 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
+	"github.com/klaerfall/klaerfall/internal/skills/specialist"
 )
 
 // OfflineAgents returns the agents without a store, and so without what people have saved.
 func (c *Config) OfflineAgents() (*agents.Live, error) {
-	return c.agents(skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()}), c.Settings))
+	return c.agents(skills.All(mako.New(mako.Site{Self: c.Self, Calendar: calendar.New()}), c.Settings), nil)
 }
 
 // agents seeds them from the bundled definitions and the configuration.
-func (c *Config) agents(all []skill.Skill) (*agents.Live, error) {
+func (c *Config) agents(all []skill.Skill, reader skill.Reader) (*agents.Live, error) {
 	live := &agents.Live{Skills: all, Fit: func(a *agents.Agent) error {
-		a.Feed = c.feed()
-		return c.serve(a)
+		a.Feed, a.Reader = c.feed(), reader
+		return cmp.Or(withinArms(a), c.serve(a))
 	}}
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(c.Specialists)
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +53,20 @@ func (c *Config) agents(all []skill.Skill) (*agents.Live, error) {
 		}
 	}
 	return live, nil
+}
+
+// withinArms refuses an agent, or a rule, that would hand cases to a market role which this build does not serve.
+func withinArms(a *agents.Agent) error {
+	desks := slices.Concat(a.Desk.Roles, a.Desk.EscalateTo)
+	for _, rule := range a.Rules {
+		desks = append(desks, rule.Desk)
+	}
+	for _, desk := range desks {
+		if arm := specialist.Desk(desk).Arm(); !skills.Has(arm) {
+			return fmt.Errorf("desk: %s belongs to the market role %s, and this build is for %s; choose a desk of your own", desk, arm, skills.Role())
+		}
+	}
+	return nil
 }
 
 func (c *Config) seed(live *agents.Live, slug string, bundled []byte) (agents.Seed, error) {

@@ -56,6 +56,8 @@ type Backends struct {
 	Monitor func(ctx context.Context) (string, error)
 	// WebhookSecret does the same for the secret of a webhook, such as "in/erp".
 	WebhookSecret func(ctx context.Context, path string) (string, error)
+	// ServerToken does the same for the token of an MCP server.
+	ServerToken func(ctx context.Context, server string) (string, error)
 	// Signer is nil if the deployment is not attested, and Wrapper if content is stored in the clear.
 	Signer  keys.Signer
 	Wrapper keys.Wrapper
@@ -93,22 +95,24 @@ type App struct {
 	Desk      *decisions.Desk
 	Counsel   *counsel.Office
 
-	rounds   *rounds.Rounds
-	executor *decisions.Executor
-	notices  *notices.Office
-	beats    *notices.Heartbeat
-	notary   *notary.Notary
-	eraser   *erasure.Eraser
-	courier  *webhooks.Courier
-	webhooks map[string]webhooks.Secret
-	pin      deployment
-	workshop *changes.Workshop
-	site     *mako.Site
-	oidc     OIDC
-	url      string
-	limits   Limits
-	hurry    *hurry
-	backends Backends
+	rounds     *rounds.Rounds
+	executor   *decisions.Executor
+	notices    *notices.Office
+	beats      *notices.Heartbeat
+	notary     *notary.Notary
+	eraser     *erasure.Eraser
+	courier    *webhooks.Courier
+	webhooks   map[string]webhooks.Secret
+	pin        deployment
+	workshop   *changes.Workshop
+	site       *mako.Site
+	oidc       OIDC
+	url        string
+	limits     Limits
+	hurry      *hurry
+	servers    clients
+	thresholds skills.Thresholds
+	backends   Backends
 }
 
 // New assembles the core. It reads and writes nothing in the table; see [App.Prepare].
@@ -130,7 +134,8 @@ func New(c Config, b Backends) (*App, error) {
 		b.Probe.Tool(tool)
 		heedTurnstile(tool)
 	}
-	active, err := c.agents(all)
+	servers := c.Servers.assemble(db.Now, b)
+	active, err := c.agents(all, servers.read)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +165,7 @@ func New(c Config, b Backends) (*App, error) {
 		beats:    c.Heartbeat.assemble(db, b),
 		pin:      describe(c, site, files),
 		hurry:    &hurry{patience: time.Duration(inForce(c.Limits.DeadlinePreview, defaultPatience)), now: db.Now},
-		site:     &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b,
+		site:     &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b, servers: servers, thresholds: c.Specialists,
 	}
 	a.workshop = &changes.Workshop{DB: db, Agents: active, Desk: desk, Drafter: a.Counsel.Draft}
 	return a, a.assembleCustody(c, b)
@@ -175,8 +180,15 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("oidc: %w", err)
 	}
+	specialists, err := a.thresholds.Active()
+	if err != nil {
+		return nil, err
+	}
+	var routes http.Handler
 	server := &api.Server{
-		DB: a.DB, Door: a.Door, Sources: a.Sources, Rounds: a.rounds, Desk: a.Desk, Counsel: a.Counsel, Site: a.site,
+		Specialists: specialists, Servers: a.servers,
+		Protocols: a.protocols(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes.ServeHTTP(w, r) })),
+		DB:        a.DB, Door: a.Door, Sources: a.Sources, Rounds: a.rounds, Desk: a.Desk, Counsel: a.Counsel, Site: a.site,
 		Notary: a.notary, Eraser: a.eraser, Webhooks: a.webhooks,
 		Agents: a.Agents, Workshop: a.workshop, Policy: a.Policy, Producers: a.Producers, Verify: verifier.Verify, Log: a.backends.Log,
 		Limits: api.Limits{
@@ -185,7 +197,7 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 		},
 		SignIn: client.SignIn{Issuer: a.oidc.Issuer, DiscoveryURL: a.oidc.DiscoveryURL, ClientID: cmp.Or(a.oidc.LoginClient, a.oidc.Audience)},
 	}
-	routes := server.Handler()
+	routes = server.Handler()
 	if len(a.pin.Policies) > 0 {
 		for _, fault := range server.PolicyFaults() {
 			a.backends.Log.WarnContext(ctx, "the policies have a fault", "fault", fault)
@@ -194,9 +206,12 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 	return a.withInbox(a.backends.Probe.Handler(routes), server.SignIn, verifier), nil
 }
 
-// Prepare makes sure that the table is this deployment's, records any change to
+// Prepare makes sure that the grants fit and the table is this deployment's, records any change to
 // the configuration and the definitions, and sets the timers of cron triggers and notices.
 func (a *App) Prepare(ctx context.Context) error {
+	if err := a.servers.compare(ctx, a.backends.Log); err != nil {
+		return err
+	}
 	if err := pin(ctx, a.DB, a.pin); err != nil {
 		return err
 	}

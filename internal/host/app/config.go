@@ -39,6 +39,7 @@ type Config struct {
 
 	OIDC      OIDC               `yaml:"oidc"`
 	Connector *Connector         `yaml:"connector"`
+	Servers   Servers            `yaml:"mcp_servers"`
 	Mail      *Mail              `yaml:"mail"`
 	Partners  map[string]Partner `yaml:"partners"`
 	Notices   Channels           `yaml:"notices"`
@@ -132,7 +133,7 @@ func (c *Config) Validate() error {
 			errs = append(errs, fmt.Errorf("partners.%s.email: %q is not one bare mail address, such as mako@partner.example", id, partner.Email))
 		}
 	}
-	return errors.Join(append(errs, c.checkNotices(), c.checkSources(), c.checkModels(), c.Producers.Check(), c.Attestation.check(), c.Webhooks.check(), c.Check())...)
+	return errors.Join(append(errs, c.checkNotices(), c.checkSources(), c.checkModels(), c.Producers.Check(), c.Attestation.check(), c.Webhooks.check(), c.Servers.check(), c.Check())...)
 }
 
 func (c *Config) inboxURL() string { return strings.TrimSuffix(c.URL, "/") }

@@ -11,6 +11,7 @@ import (
 // Connector is the way to the market system.
 type Connector struct {
 	URL          string `yaml:"url"`
+	Protocol     string `yaml:"protocol"`
 	PreviewToken Secret `yaml:"preview_token"`
 	ExecuteToken Secret `yaml:"execute_token"`
 
@@ -58,5 +59,5 @@ func (c *Connector) complete(dir string) error {
 
 // Client returns the connector's client.
 func (c *Connector) Client() (*connector.Client, error) {
-	return connector.New(connector.Config{URL: c.URL, PreviewToken: c.PreviewToken.Value, ExecuteToken: c.ExecuteToken.Value, Route: c.Route})
+	return connector.New(connector.Config{URL: c.URL, Protocol: c.Protocol, PreviewToken: c.PreviewToken.Value, ExecuteToken: c.ExecuteToken.Value, Route: c.Route})
 }

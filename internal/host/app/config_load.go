@@ -64,7 +64,7 @@ func (c *Config) complete(dir string) error {
 	if c.Mail != nil {
 		errs = append(errs, c.Mail.complete(dir))
 	}
-	return errors.Join(append(errs, c.Notices.complete(dir), c.Sources.complete(dir), c.Models.complete(dir), c.Heartbeat.complete(dir))...)
+	return errors.Join(append(errs, c.Notices.complete(dir), c.Servers.complete(dir), c.Sources.complete(dir), c.Models.complete(dir), c.Heartbeat.complete(dir))...)
 }
 
 func checkAddress(key, address, example string) error {
@@ -117,9 +117,9 @@ func (m *Mail) Client() (*smtp.Client, error) {
 
 // checkAgents first tells a mistyped overlay from a new agent, which would name its skills.
 func (c *Config) checkAgents() error {
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(c.Specialists)
 	if err != nil {
-		return err
+		return nil //nolint:nilerr // Validate says so
 	}
 	known := strings.Join(slices.Sorted(maps.Keys(bundled)), ", ")
 	for _, slug := range c.Disabled {
@@ -129,7 +129,7 @@ func (c *Config) checkAgents() error {
 	}
 	for _, slug := range slices.Sorted(maps.Keys(c.Agents)) {
 		if d, _ := agents.Parse(c.Agents[slug]); bundled[slug] == nil && len(d.Skills) == 0 {
-			return fmt.Errorf("agents.%s: no bundled agent has this slug; use one of %s, or define a new agent by naming its skills", slug, known)
+			return fmt.Errorf("agents.%s: no bundled agent has this slug; use one of %s, switch a specialist on under specialists, or define a new agent by naming its skills", slug, known)
 		}
 	}
 	_, err = c.OfflineAgents()

@@ -12,6 +12,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/skills"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
@@ -27,6 +28,9 @@ type deployment struct {
 	// Policies holds the text of the deployment's own policy files, and Replaced says that the bundled ones do not apply.
 	Policies []string `json:"policies,omitempty"`
 	Replaced bool     `json:"replaced,omitzero"`
+	// Specialists holds the thresholds that differ from the build's, and Grants the read tools of each server.
+	Specialists skills.Thresholds   `json:"specialists,omitempty"`
+	Grants      map[string][]string `json:"grants,omitempty"`
 	// KeyCheck tells the object key from another, and does not reveal it.
 	KeyCheck string `json:"key_check"`
 }
@@ -40,6 +44,10 @@ func describe(c Config, site mako.Site, files []policy.File) deployment {
 	d := deployment{
 		Self: slices.Sorted(slices.Values(c.Self)), Issuer: c.OIDC.Issuer, Audience: c.OIDC.Audience, ProducerClient: c.OIDC.ProducerClient, Replaced: len(c.Policies) > 0,
 		Calendar: site.Calendar.Digest(), KeyCheck: canon.Hash([]any{"object key", site.ObjectKey})[:16],
+	}
+	d.Specialists, d.Grants = c.Specialists, map[string][]string{}
+	for name, server := range c.Servers {
+		d.Grants[name] = server.Reads
 	}
 	for _, f := range files {
 		d.Policies = append(d.Policies, string(f.Text))

@@ -28,7 +28,7 @@ func LoadSettings(path string, stack Config) (Config, error) {
 }
 
 func (c *Config) join(stack Config, dir string) error {
-	errs := []error{c.checkURL(), c.Heartbeat.forStack(), c.Sources.forStack(), c.Webhooks.forStack()}
+	errs := []error{c.checkURL(), c.Heartbeat.forStack(), c.Sources.forStack(), c.Webhooks.forStack(), c.Servers.forStack()}
 	for _, key := range []struct {
 		name, instead string
 		set           bool

@@ -40,7 +40,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	group(root, "local", "Without a server:", checkCommand(), verifyCommand(), calendarCommand(), connectorCommand())
+	group(root, "local", "Without a server:", checkCommand(), verifyCommand(), calendarCommand(), connectorCommand(), specialistsCommand())
 	group(root, "server", "Run a server:", demoCommand(), initCommand(), doctorCommand(), evalCommand(), serveCommand(), backupCommand(), restoreCommand())
 	group(root, "client", "Work with a server:",
 		loginCommand(), logoutCommand(), ingestCommand(), sourcesCommand(), casesCommand(), decideCommand(true), decideCommand(false),
@@ -53,7 +53,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		assignCommand(), commentCommand(), snoozeCommand(), triageCommand("wake", "End a snooze"), activityCommand(), absencesCommand(), partnersCommand())
 	group(root, "market", "Follow the market:", deadlinesCommand(), onboardingCommand(), sortCommand(), settlementCommand(), ledgersCommand())
 	group(root, "agents", "Look after the agents:", agentsCommand(), instructCommand(), improvementCommand(), adoptCommand(), policyCommand(),
-		runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand())
+		runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand(), mcpCommand())
 	group(root, "models", "Look after the models:", egressCommand(), budgetsCommand(), memoryCommand(), forgetCommand())
 	group(root, "record", "Look after the record:", exportCommand(), logCommand(), eraseCommand(), erasuresCommand(), holdsCommand(), resumeCommand())
 	group(root, "stack", "Look after a stack on AWS:", redriveCommand())

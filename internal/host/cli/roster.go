@@ -16,7 +16,7 @@ import (
 
 func agentsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "agents", Short: "List the active agents, and keep their definitions", Args: args(0, 0)}
-	catalog := cmd.Flags().Bool("catalog", false, "list those that are switched off too")
+	catalog := cmd.Flags().Bool("catalog", false, "list all in the build, with digest, reach and triggers")
 	cmd.AddCommand(showAgentCommand(), exportAgentCommand(), lintCommand(), diffCommand(), applyCommand(), revertCommand(),
 		haltCommand("pause", "Keep an agent, or all, from checking and sending", true), haltCommand("unpause", "Let an agent, or all, go on", false))
 	return remote(cmd, func(ctx context.Context, c *call) error {
@@ -25,6 +25,9 @@ func agentsCommand() *cobra.Command {
 			path += "/catalog"
 		}
 		page, err := client.Get[client.Page[client.Agent]](ctx, c.api, path)
+		if *catalog && err == nil {
+			return showCatalog(c, page)
+		}
 		return showRoster(c, page, err)
 	})
 }

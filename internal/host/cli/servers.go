@@ -95,6 +95,7 @@ func demoCommand() *cobra.Command {
 	cmd.Flags().StringVar(&o.Listen, "listen", "", "the API's loopback `ADDR` (default 127.0.0.1:8470, if it is free)")
 	cmd.Flags().StringVar(&o.Metrics, "metrics", "", "serve /metrics at this `ADDR`, such as 127.0.0.1:9470")
 	cmd.Flags().BoolVar(&o.Empty, "empty", false, "start without the seeded morning")
+	cmd.Flags().BoolVar(&o.Specialists, "specialists", false, "switch on every specialist, each with a case")
 	cmd.Flags().StringVar(&o.Self, "self", "", "your `MPID` in the demo (default 9900000000011)")
 	return cmd
 }

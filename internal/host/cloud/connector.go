@@ -27,7 +27,7 @@ func (c *core) connector(ctx context.Context) (*app.Connector, error) {
 	// One secret holds both certificate and key, so that they are replaced at once.
 	identity := secret("KLAERFALL_CLIENT_CERT")
 	market := &app.Connector{
-		URL: url, PreviewToken: app.Secret{Value: secret("KLAERFALL_PREVIEW_TOKEN")},
+		URL: url, Protocol: c.Var("KLAERFALL_PROTOCOL"), PreviewToken: app.Secret{Value: secret("KLAERFALL_PREVIEW_TOKEN")},
 		Route: connector.Route{
 			Proxy: c.Var("KLAERFALL_PROXY"), ProxyPassword: secret("KLAERFALL_PROXY_PASSWORD"),
 			CA: secret("KLAERFALL_CA"), ClientCert: identity, ClientKey: identity,

@@ -19,6 +19,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/host/local"
 	"github.com/klaerfall/klaerfall/internal/port/auth/demoissuer"
 	"github.com/klaerfall/klaerfall/internal/sandbox"
+	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
 // The practice market's credentials protect nothing.
@@ -34,6 +35,8 @@ type Options struct {
 	Listen string
 	Empty  bool
 	Self   string
+	// Specialists switches them all on.
+	Specialists bool
 	// Metrics is the address for Prometheus, if any. It is not remembered.
 	Metrics string
 	Log     *slog.Logger
@@ -107,6 +110,11 @@ func Run(ctx context.Context, o Options) (err error) {
 	go func() { _ = market.ServeSMTP(ports.mail) }()
 
 	configure(&config, issuer.URL(), ports, s.Empty)
+	if s.Specialists {
+		if err := employ(ctx, &config, market, firstStart); err != nil {
+			return err
+		}
+	}
 	if err := errors.Join(config.Validate(), local.ConnectMail(config, &backends)); err != nil {
 		return err
 	}
@@ -159,7 +167,8 @@ func configure(c *app.Config, issuer string, p *ports, empty bool) {
 	// The market speaks only when it is spoken to, so its source has no limit: an idle demo is no outage.
 	c.Sources = app.Sources{producer: {}}
 	c.Agents = map[string]yaml.RawMessage{}
-	for _, slug := range []string{"mako-exception-handler", "day-ahead-watch", "partner-onboarding", "settlement-watch"} {
+	bundled, _ := skills.Definitions(nil) // they are compiled in
+	for slug := range bundled {
 		c.Agents[slug] = yaml.RawMessage("autonomy: act_with_approval")
 	}
 	c.DayAhead.CustomerEmail, c.Onboarding.Bilanzkreise = sandbox.Address(sandbox.Customer), []string{sandbox.Bilanzkreis}

@@ -26,11 +26,12 @@ const (
 // settings let a directory resume as it was. With the same addresses, the URLs
 // and tokens from before a restart go on working.
 type settings struct {
-	Self   string `json:"self"`
-	Empty  bool   `json:"empty"`
-	API    string `json:"api"`
-	Market string `json:"market"`
-	Issuer string `json:"issuer"`
+	Self        string `json:"self"`
+	Empty       bool   `json:"empty"`
+	Specialists bool   `json:"specialists,omitzero"`
+	API         string `json:"api"`
+	Market      string `json:"market"`
+	Issuer      string `json:"issuer"`
 }
 
 func loadSettings(o Options) (*settings, error) {
@@ -48,6 +49,10 @@ func loadSettings(o Options) (*settings, error) {
 	if o.Empty && !s.Empty {
 		return nil, fmt.Errorf("%s holds the seeded morning already; leave --empty out, or choose another --data", o.Dir)
 	}
+	if o.Specialists && !s.Specialists && s.API != "" {
+		return nil, fmt.Errorf("%s was begun without specialists; leave --specialists out, or choose another --data", o.Dir)
+	}
+	s.Specialists = s.Specialists || o.Specialists
 	s.Self = cmp.Or(s.Self, o.Self, sandbox.DefaultSelf)
 	if err := ident.CheckMPID(s.Self); errors.Is(err, ident.ErrForm) {
 		return nil, fmt.Errorf("--self %s: %w", s.Self, err)

@@ -41,7 +41,7 @@ func newStage(t table.Table, m Models) (*stage, error) {
 		Self: []string{self}, Calendar: calendar.New(), ObjectKey: []byte("evaluation"),
 		Market: &connector.Client{}, Mail: &smtp.Client{}, Addresses: s.addresses,
 	}), skills.Settings{})
-	bundled, err := skills.Definitions()
+	bundled, err := skills.Definitions(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 // Package connector calls the customer's market system, which owns every tool
 // that sends a market message. It holds the wire types of that contract and its
-// HTTP client; docs/connector.md describes the contract for those who serve it.
+// client, for HTTP and MCP; docs/connector.md describes the contract for those who serve it.
 //
 // The client never repeats an execution. Its errors say whether a failed call
 // certainly had no effect or is in doubt, and the caller decides what follows.
@@ -20,11 +20,10 @@ import (
 
 // A Client is safe for concurrent use.
 type Client struct {
-	base                       string
+	endpoint
 	previewToken, executeToken string
 	// reads keeps its connections; writes dials one for each request.
 	reads, writes *http.Client
-	vouch         Voucher
 }
 
 // New checks cfg and returns a client. It does not contact the market system.
@@ -36,9 +35,12 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connector.%w", err)
 	}
-	timeout := cmp.Or(cfg.Timeout, defaultTimeout)
+	timeout, base := cmp.Or(cfg.Timeout, defaultTimeout), cfg.URL
+	if cfg.Protocol != ProtocolMCP {
+		base = strings.TrimRight(base, "/")
+	}
 	return &Client{
-		base:         strings.TrimRight(cfg.URL, "/"),
+		endpoint:     endpoint{base: base, mcp: cfg.Protocol == ProtocolMCP},
 		previewToken: cfg.PreviewToken,
 		executeToken: cfg.ExecuteToken,
 		reads:        newHTTPClient(timeout, pooledTransport(route)),
@@ -53,8 +55,8 @@ func (c *Client) Preview(ctx context.Context, tool string, arguments json.RawMes
 		return Preview{}, fmt.Errorf("preview %q: %w: it needs a tool's name and JSON arguments", tool, ErrRefused)
 	}
 	plan, err := roundTrip[Preview](ctx, c.reads, call{
-		method: http.MethodPost,
-		base:   c.base, vouch: c.vouch,
+		method:   http.MethodPost,
+		endpoint: c.endpoint, operation: MCPPreview, arguments: MCPArguments{Tool: tool},
 		route: "/tools/" + url.PathEscape(tool) + "/preview",
 		token: c.previewToken,
 		body:  PreviewRequest{Arguments: arguments},
@@ -76,8 +78,8 @@ func (c *Client) Execute(ctx context.Context, tool, key string, req ExecuteReque
 		return Receipt{}, fmt.Errorf("execute %q: %w: it needs a tool's name, a key and JSON arguments", tool, ErrRefused)
 	}
 	receipt, err := roundTrip[Receipt](ctx, c.writes, call{
-		method: http.MethodPost,
-		base:   c.base, vouch: c.vouch,
+		method:   http.MethodPost,
+		endpoint: c.endpoint, operation: MCPExecute, arguments: MCPArguments{Tool: tool, Key: key},
 		route: "/tools/" + url.PathEscape(tool) + "/execute",
 		token: c.executeToken,
 		key:   key,
@@ -99,8 +101,8 @@ func (c *Client) Lookup(ctx context.Context, key string) (Action, error) {
 		return Action{}, fmt.Errorf("look up %q: not an idempotency key", key)
 	}
 	action, err := roundTrip[Action](ctx, c.reads, call{
-		method: http.MethodGet,
-		base:   c.base, vouch: c.vouch,
+		method:   http.MethodGet,
+		endpoint: c.endpoint, operation: MCPLookup, arguments: MCPArguments{Key: key},
 		route: "/actions/" + url.PathEscape(key),
 		token: c.executeToken,
 	})

@@ -11,10 +11,15 @@ import (
 
 const defaultTimeout = 10 * time.Second
 
+// ProtocolMCP has the contract spoken as MCP tools.
+const ProtocolMCP = "mcp"
+
 // Config says where a market system is and how to sign in to it.
 type Config struct {
 	// URL is the base of the routes. It must be https, except on loopback.
 	URL string
+	// Protocol is http, which is the default, or [ProtocolMCP]. URL is then the MCP endpoint.
+	Protocol string
 	// PreviewToken and ExecuteToken are bearer tokens. A process that must not
 	// send is given no ExecuteToken, and can then neither execute nor look up.
 	PreviewToken, ExecuteToken string
@@ -41,6 +46,8 @@ func (c Config) validate() error {
 		return errors.New("the preview token must be printable ASCII without spaces or line breaks")
 	case !isVisibleASCII(c.ExecuteToken):
 		return errors.New("the execute token must be printable ASCII without spaces or line breaks")
+	case c.Protocol != "" && c.Protocol != "http" && c.Protocol != ProtocolMCP:
+		return errors.New("the protocol must be http or mcp")
 	case c.Timeout < 0:
 		return fmt.Errorf("the timeout (%s) must not be negative", c.Timeout)
 	}

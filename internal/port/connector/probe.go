@@ -47,8 +47,9 @@ func (c *Client) Probe(ctx context.Context) (err error) {
 	}
 	for _, tool := range []string{ToolResend, ToolAcknowledge} {
 		_, err = roundTrip[Preview](ctx, c.reads, call{
-			method: http.MethodPost,
-			base:   c.base, vouch: c.vouch, route: "/tools/" + tool + "/preview",
+			method:   http.MethodPost,
+			endpoint: c.endpoint, operation: MCPPreview, arguments: MCPArguments{Tool: tool},
+			route: "/tools/" + tool + "/preview",
 			token: c.previewToken,
 			body:  PreviewRequest{Arguments: json.RawMessage(noInterchange)},
 		})

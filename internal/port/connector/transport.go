@@ -41,12 +41,21 @@ func singleUseTransport(route *http.Transport) *http.Transport {
 	return t
 }
 
+type endpoint struct {
+	base  string
+	mcp   bool
+	vouch Voucher
+}
+
 // A call is one request to the market system. Key and body are optional.
 type call struct {
-	method, base, route string
-	vouch               Voucher
-	token, key          string
-	body                any
+	endpoint
+	method, route string
+	token, key    string
+	body          any
+	// operation and arguments stand for method, route and key in MCP.
+	operation string
+	arguments MCPArguments
 }
 
 func (c call) request(ctx context.Context) (*http.Request, error) {
@@ -78,30 +87,14 @@ func roundTrip[T any](ctx context.Context, client *http.Client, c call) (answer 
 	if c.token == "" {
 		return answer, fmt.Errorf("%w: no token is configured for this operation", errUnreached)
 	}
-	// The transport reports a connection after the TLS handshake and before it
-	// writes, which tells more than the type of any error could.
-	var connected atomic.Bool
-	req, err := c.request(ctx)
-	if err != nil {
-		return answer, fmt.Errorf("%w: %w", errUnreached, err)
+	send := c.overHTTP
+	if c.mcp {
+		send = c.overMCP
 	}
-	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
-	})))
-	if err != nil {
-		if !connected.Load() {
-			return answer, fmt.Errorf("%w: %w", errUnreached, err)
-		}
-		return answer, err
-	}
-	defer func() { _ = resp.Body.Close() }()
-
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes+1))
+	body, err := send(ctx, client)
 	switch {
-	case resp.StatusCode/100 != 2:
-		return answer, &statusError{status: resp.StatusCode, body: body}
 	case err != nil:
-		return answer, fmt.Errorf("read the answer: %w", err)
+		return answer, err
 	case len(body) > maxAnswerBytes:
 		return answer, fmt.Errorf("the answer is longer than %d bytes", maxAnswerBytes)
 	}
@@ -110,4 +103,33 @@ func roundTrip[T any](ctx context.Context, client *http.Client, c call) (answer 
 		return answer, fmt.Errorf("the answer does not parse: %s", excerpt(err.Error()))
 	}
 	return answer, nil
+}
+
+func (c call) overHTTP(ctx context.Context, client *http.Client) ([]byte, error) {
+	// The transport reports a connection after the TLS handshake and before it
+	// writes, which tells more than the type of any error could.
+	var connected atomic.Bool
+	req, err := c.request(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errUnreached, err)
+	}
+	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})))
+	if err != nil {
+		if !connected.Load() {
+			return nil, fmt.Errorf("%w: %w", errUnreached, err)
+		}
+		return nil, err
+	}
+	defer func() { _ = resp.Body.Close() }()
+
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswerBytes+1))
+	switch {
+	case resp.StatusCode/100 != 2:
+		return nil, &statusError{status: resp.StatusCode, body: body}
+	case err != nil:
+		return nil, fmt.Errorf("read the answer: %w", err)
+	}
+	return body, nil
 }

@@ -23,7 +23,17 @@ const (
 	ToolAssign = "assign"
 	// ToolStopService stops the making and submitting of schedules.
 	ToolStopService = "stop_service"
+	// ToolRequestAllocation asks the sender of a gas day's allocation for the one that is missing.
+	ToolRequestAllocation = "request_allocation"
 )
+
+// Allocation holds the arguments of [ToolRequestAllocation].
+type Allocation struct {
+	// Partner is the MP-ID that owes it, and Bilanzkreis the code of the balancing group.
+	Partner     string `json:"partner"`
+	Bilanzkreis string `json:"bilanzkreis"`
+	GasDay      string `json:"gas_day"`
+}
 
 // Parties are the arguments of [ToolSendPARTIN] and [ToolAssign].
 type Parties struct {

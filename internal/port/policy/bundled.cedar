@@ -56,6 +56,13 @@ unless { resource.policy == "never" };
 @id("agents-execute")
 permit (principal is Agent in Role::"market-agent", action == Action::"tool.execute", resource is Tool);
 
+@id("outside-agents-read")
+permit (principal is Agent in Role::"outside-agent", action in [Action::"case.read", Action::"agent.read"], resource);
+
+@id("outside-agents-propose")
+permit (principal is Agent in Role::"outside-agent", action in [Action::"case.work", Action::"agent.run"], resource)
+when { resource in [Route::"preview", Route::"request", Route::"propose-again", Route::"run-now"] };
+
 // Any other class takes a permit of the deployment's own.
 @id("models-see-market-data")
 permit (principal is Agent in Role::"market-agent", action == Action::"model.send", resource)

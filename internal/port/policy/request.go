@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cedar-policy/cedar-go"
@@ -18,6 +20,17 @@ type Principal struct {
 	Roles []string `json:"roles,omitempty"`
 	// For is set while a deputy acts in an absent person's right.
 	For *Mandate `json:"for,omitempty"`
+}
+
+// OutsideAgent is the role of someone else's agent.
+const OutsideAgent = "outside-agent"
+
+// Caller returns whom a verified token stands for. With the role [OutsideAgent] that is an agent, whatever other roles it has (G5).
+func Caller(subject, name string, roles []string) Principal {
+	if slices.Contains(roles, OutsideAgent) {
+		return Principal{ID: AgentPrefix + "outside/" + subject, Name: cmp.Or(name, subject) + " (agent)", Roles: roles}
+	}
+	return Principal{ID: subject, Name: name, Roles: roles}
 }
 
 // IsAgent reports whether the principal is an agent, whatever its roles say.

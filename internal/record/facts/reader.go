@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	stdjson "encoding/json"
 	"fmt"
 	"iter"
 	"maps"
@@ -58,6 +59,23 @@ func Scan[T any](ctx context.Context, r *Reader, in Range) iter.Seq2[T, error] {
 				return
 			}
 			if !yield(value, nil) {
+				return
+			}
+		}
+	}
+}
+
+// A Raw fact is an entry as it is stored.
+type Raw struct {
+	Key   string
+	Value stdjson.RawMessage
+}
+
+// Raw is [Scan] for a reader that does not know the skills' types.
+func (r *Reader) Raw(ctx context.Context, in Range) iter.Seq2[Raw, error] {
+	return func(yield func(Raw, error) bool) {
+		for entry, err := range r.entries(ctx, in) {
+			if !yield(Raw{entry.Key, entry.Value}, err) {
 				return
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
 //go:embed catalog/*.txt
@@ -34,6 +36,11 @@ var catalog = sync.OnceValue(func() map[string][]*pattern {
 			after = " "
 		}
 		kinds[e.kind] = append(kinds[e.kind], &pattern{parse(e.english + after), parse(e.german)})
+	}
+	for _, s := range skills.Specialists() {
+		for _, line := range s.Lines() {
+			kinds["line"] = append(kinds["line"], &pattern{parse(line.English + end), parse(line.German)})
+		}
 	}
 	for _, patterns := range kinds {
 		slices.SortStableFunc(patterns, func(a, b *pattern) int {

@@ -23,12 +23,14 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/sources"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
+	"github.com/klaerfall/klaerfall/internal/port/mcpclient"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/report/webhooks"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
+	"github.com/klaerfall/klaerfall/internal/skills/specialist"
 )
 
 // A Server holds what the routes need.
@@ -52,6 +54,10 @@ type Server struct {
 	SignIn    client.SignIn
 	Limits    Limits
 	Log       *slog.Logger
+	// Specialists are those that are switched on, and Servers what they read from.
+	Specialists []*specialist.Specialist
+	Servers     map[string]*mcpclient.Server
+	Protocols   Protocols
 
 	api        huma.API
 	registered []registration
@@ -97,6 +103,8 @@ func (s *Server) Handler() http.Handler {
 	s.settlementRoutes()
 	s.knowledgeRoutes()
 	s.calendarRoutes()
+	s.insightRoutes()
+	s.protocolRoutes()
 	s.describeProblems()
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -204,7 +212,7 @@ func (s *Server) identify(ctx huma.Context, right policy.Action) (policy.Princip
 		return policy.Principal{}, problemf(http.StatusUnauthorized, "this route needs a token; send it as Authorization: Bearer")
 	}
 	id, err := s.Verify(ctx.Context(), strings.TrimSpace(token))
-	return policy.Principal{ID: id.Subject, Name: id.Name, Roles: id.Roles}, err
+	return policy.Caller(id.Subject, id.Name, id.Roles), err
 }
 
 func (s *Server) serviceRoutes() {

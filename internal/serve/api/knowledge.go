@@ -38,10 +38,18 @@ func (s *Server) knowledgeRoutes() {
 			for _, p := range knowledge.Open().Pages {
 				page.Items = append(page.Items, pageView(&p, *in))
 			}
+			for _, p := range s.prompts() {
+				page.Items = append(page.Items, p.page())
+			}
 			return answer(page, nil)
 		})
 	route(s, "GET /v1/knowledge/{slug}", policy.ReadCase, operation("get-knowledge", "Read one of them"),
-		func(_ context.Context, _ policy.Principal, in *pageInput) (*body[client.KnowledgePage], error) {
+		func(ctx context.Context, _ policy.Principal, in *pageInput) (*body[client.KnowledgePage], error) {
+			for _, p := range s.prompts() {
+				if p.page().Slug == in.Slug {
+					return s.readPrompt(ctx, p)
+				}
+			}
 			p := knowledge.Open().Find(func(p knowledge.Page) bool { return p.Slug == in.Slug })
 			if p == nil {
 				return nil, fmt.Errorf("page %q: %w", in.Slug, store.ErrNotFound)

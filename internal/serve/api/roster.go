@@ -36,10 +36,7 @@ func (s *Server) rosterRoutes() {
 		func(ctx context.Context, _ policy.Principal, _ *struct{}) (*roster, error) {
 			return s.roster(ctx, s.Agents.All())
 		})
-	route(s, "GET /v1/agents/catalog", policy.ReadAgent, operation("list-catalog", "List all agents, active or not"),
-		func(ctx context.Context, _ policy.Principal, _ *struct{}) (*roster, error) {
-			return s.roster(ctx, s.Agents.Now().Catalog)
-		})
+	route(s, "GET /v1/agents/catalog", policy.ReadAgent, operation("list-catalog", "List all agents, active or not"), s.catalog)
 	route(s, "GET /v1/agents/{slug}", policy.ReadAgent, operation("get-agent", "Read an agent, or the shared rules, with its definition and versions"), s.agentDetail)
 	route(s, "GET /v1/skills", policy.ReadAgent, operation("list-skills", "List what an agent can be made from"), s.parts)
 
@@ -97,13 +94,13 @@ func (s *Server) roster(ctx context.Context, all agents.Roster) (*roster, error)
 	return answer(page, err)
 }
 
-func (s *Server) agentView(ctx context.Context, a *agents.Agent, month client.Budgets) (view client.Agent, err error) {
-	_, inactive := s.Agents.Get(a.Slug)
-	view = client.Agent{
-		Slug: a.Slug, Name: a.Name, Goal: a.Goal, Active: inactive == nil, Version: a.Version,
+// definitionView has what a definition says by itself.
+func definitionView(a *agents.Agent) client.Agent {
+	view := client.Agent{
+		Slug: a.Slug, Name: a.Name, Goal: a.Goal, Version: a.Version,
 		Digest: a.Digest, Autonomy: string(a.Autonomy), DryRun: a.DryRun, Checks: []string{}, Tools: a.ToolNames(), Policies: map[string]string{},
-		Mode: string(a.Mode), Models: modelViews(s.Counsel, a), DataClass: string(a.DataClass), Memory: a.Memory,
-		Account: a.Principal().ID, Role: a.Role, Desk: append([]string{}, a.Desk.Roles...), Cadence: []string{}, Halt: haltView(a.Halted),
+		Mode: string(a.Mode), Models: []client.AgentModel{}, DataClass: string(a.DataClass), Memory: a.Memory,
+		Account: a.Principal().ID, Role: a.Role, Desk: append([]string{}, a.Desk.Roles...), Cadence: []string{}, Triggers: []string{},
 	}
 	for _, check := range a.Checks {
 		view.Checks = append(view.Checks, check.Name)
@@ -115,10 +112,18 @@ func (s *Server) agentView(ctx context.Context, a *agents.Agent, month client.Bu
 		view.Policies[p.Name] = string(skill.Never)
 	}
 	for _, t := range a.Triggers {
+		view.Triggers = append(view.Triggers, cmp.Or(t.Event, t.Deadline, t.Cron))
 		if t.Cron != "" {
 			view.Cadence = append(view.Cadence, t.Cron)
 		}
 	}
+	return view
+}
+
+func (s *Server) agentView(ctx context.Context, a *agents.Agent, month client.Budgets) (view client.Agent, err error) {
+	_, inactive := s.Agents.Get(a.Slug)
+	view = definitionView(a)
+	view.Active, view.Models, view.Halt, view.Specialist = inactive == nil, modelViews(s.Counsel, a), haltView(a.Halted), s.specialistOf(a)
 	if i := slices.IndexFunc(month.Agents, func(b client.Budget) bool { return b.Agent == a.Slug }); i >= 0 {
 		view.Budget = month.Agents[i]
 	}
@@ -212,6 +217,9 @@ func (s *Server) parts(context.Context, policy.Principal, *struct{}) (*body[clie
 		for _, fold := range sk.Folds {
 			if !slices.Contains(view.Events, fold.Event) {
 				view.Events = append(view.Events, fold.Event)
+			}
+			if !slices.Contains(parts.Events, fold.Event) {
+				parts.Events = append(parts.Events, fold.Event)
 			}
 		}
 		parts.Skills = append(parts.Skills, view)

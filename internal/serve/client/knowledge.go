@@ -13,6 +13,7 @@ type KnowledgePage struct {
 	Code    string            `json:"code,omitempty"`
 	Kinds   []string          `json:"kinds,omitempty" doc:"The kinds of case that it explains."`
 	Text    []string          `json:"text" nullable:"false" doc:"Its paragraphs."`
+	Server  string            `json:"server,omitempty" doc:"The MCP server whose prompt it is. Nobody vouches for its text, which a listing leaves out."`
 	Sources []KnowledgeSource `json:"sources" nullable:"false"`
 }
 

@@ -93,6 +93,9 @@ type Agent struct {
 	NextPass time.Time `json:"next_pass,omitzero"`
 	Halt     *Halt     `json:"halt,omitempty" doc:"Set while it is paused, or all agents are stopped."`
 	Fault    string    `json:"fault,omitempty" doc:"Why what was saved no longer fits this build or configuration."`
+
+	Triggers   []string    `json:"triggers" nullable:"false" doc:"Its events, deadlines and cron lines."`
+	Specialist *Specialist `json:"specialist,omitempty"`
 }
 
 // A RunRequest starts a run by hand. Without parameters it is a sweep.

@@ -7,7 +7,7 @@ import (
 )
 
 // categories are those of the bundled checks. A URL may name any other.
-var categories = []string{"rejection", "registration", "counterpart_silent", "deadline", "needs_investigation", "operations"}
+var categories = []string{"rejection", "registration", "counterpart_silent", "deadline", "needs_investigation", "back_office", "operations"}
 
 func showList(v *visit) error {
 	l, err := v.listing(toApprove)

@@ -3,13 +3,17 @@ package inbox
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
 
-const rosterPath = "/inbox/agents"
+const (
+	rosterPath   = "/inbox/agents"
+	catalogRoute = "/v1/agents/catalog"
+)
 
 func agentLink(slug string) string { return rosterPath + "/" + url.PathEscape(slug) }
 
@@ -24,6 +28,13 @@ func citing(view, agent string, r client.Rule) string {
 func (s *server) rosterRoutes() {
 	s.handle("GET "+rosterPath, fresh(showRoster))
 	s.handle("POST "+rosterPath, steer(showRoster))
+	s.handle("GET "+rosterPath+"/catalog", func(v *visit) error {
+		page, err := client.Get[client.Page[client.Agent]](v.ctx(), v.api, catalogRoute)
+		if err != nil {
+			return err
+		}
+		return v.show(frameOf(v.t("catalog.title"), "agents", nil), catalogPage(v, page.Items))
+	})
 	s.handle("GET "+rosterPath+"/{slug}", fresh(showAgent))
 	s.handle("POST "+rosterPath+"/{slug}", steer(showAgent))
 }
@@ -36,9 +47,10 @@ func showRoster(v *visit, refused *failure) error {
 	return v.show(frameOf(v.t("nav.agents"), "agents", refused), rosterPage(v, all, refused))
 }
 
+// catalog leaves out the specialists that only the configuration can switch on.
 func (v *visit) catalog() ([]client.Agent, error) {
-	page, err := client.Get[client.Page[client.Agent]](v.ctx(), v.api, "/v1/agents/catalog")
-	return page.Items, err
+	page, err := client.Get[client.Page[client.Agent]](v.ctx(), v.api, catalogRoute)
+	return slices.DeleteFunc(page.Items, func(a client.Agent) bool { return a.Specialist != nil && a.Specialist.Dormant }), err
 }
 
 func showAgent(v *visit, refused *failure) error {

@@ -33,7 +33,7 @@ type visit struct {
 }
 
 func (s *server) visit(w http.ResponseWriter, r *http.Request) *visit {
-	api := &client.Client{URL: "http://api", HTTP: &http.Client{Transport: inProcess{s.API, r.Header.Get("Authorization")}}}
+	api := client.InProcess(s.API, r.Header.Get("Authorization"))
 	return &visit{speaker: speakerFor(r), w: w, r: r, api: api, now: s.Now()}
 }
 

@@ -33,7 +33,7 @@ type watch struct {
 }
 
 // New returns the skills activation and settlement.
-func New(m *mako.Mako, l *ledgers.Tools, s Settings) []skill.Skill {
+func New(m *mako.Mako, l *ledgers.Tools, s Settings) (activation, settlement skill.Skill) {
 	w := &watch{
 		Mako: m, Settings: s,
 		enquire: mako.MailTool[Enquiry](&m.Site, "enquire_biko", aboutEnquiry),
@@ -43,14 +43,15 @@ func New(m *mako.Mako, l *ledgers.Tools, s Settings) []skill.Skill {
 	folds := []*skill.Fold{
 		{Event: event.TypeInterchange, Source: w.fileSource, Run: w.foldFile}, listFold(event.TypeSeriesExpected, foldExpected), listFold(event.TypeOwnSums, foldSums),
 	}
-	return []skill.Skill{{
+	activation = skill.Skill{
 		Name: "activation", Folds: folds, Source: source, Guard: m.Guard,
 		Checks: []skill.Check{
 			mako.Exceptable(skill.Check{Name: "activation_missing", Subject: SubjectSeries, Clock: ClockActivation, Awaits: feed.Received, Run: w.notActivated}),
 			{Name: "series_unexpected", Subject: SubjectSeries, Run: w.unexpected},
 		},
 		Tools: append(l.ForPartners(), w.chase),
-	}, {
+	}
+	return activation, skill.Skill{
 		Name: "settlement", Folds: folds, Source: source, Guard: m.Guard,
 		Checks: []skill.Check{
 			w.monthly("series_missing", ClockErstaufschlag, w.missing),
@@ -61,7 +62,7 @@ func New(m *mako.Mako, l *ledgers.Tools, s Settings) []skill.Skill {
 		},
 		Tools:   []*skill.Tool{w.enquire, w.correct, l.Deferral, l.FollowUp, l.ContactAddress, l.LogNote},
 		Expects: w.expects, Dates: w.dates, Gauge: skill.Gauge{Subject: SubjectSeriesMonth, Run: w.gauge},
-	}}
+	}
 }
 
 func (w *watch) expects(ctx context.Context, r *facts.Reader, today calendar.Date) (subjects []facts.Subject, _ error) {

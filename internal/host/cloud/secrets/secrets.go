@@ -44,6 +44,11 @@ func (c *Client) WebhookSecret(ctx context.Context, path string) (string, error)
 	return c.read(ctx, c.env.Var("KLAERFALL_STACK")+"/webhooks/"+path)
 }
 
+// ServerToken returns that of an MCP server which the settings name.
+func (c *Client) ServerToken(ctx context.Context, server string) (string, error) {
+	return c.read(ctx, c.env.Var("KLAERFALL_STACK")+"/mcp/"+server)
+}
+
 // ModelKey returns the key of a model that the settings name.
 func (c *Client) ModelKey(ctx context.Context, name string) (string, error) {
 	return c.read(ctx, c.env.Var("KLAERFALL_STACK")+"/models/"+name)

@@ -181,3 +181,22 @@ choice.customer: Kundendaten
 choice.coded: Keiner
 choice.planned: Erklärt und plant
 choice.investigating: Untersucht und berät
+
+category.back_office: Fachsystem
+catalog.title: Spezialisten
+catalog.lead: Alle, die dieser Build enthält. Eingeschaltet werden sie in der Konfiguration unter specialists.
+catalog.version: Version
+catalog.reach: Reichweite
+catalog.server: Liest aus
+catalog.no_server: Nur Ereignisse
+catalog.triggers: Auslöser
+catalog.checks: Prüfungen und Schwellen
+catalog.ours: Der Vorgabewert stammt von uns
+catalog.claimed: "Soll aus {{.Name}} folgen; ungeprüft"
+arm.common: Jede Rolle
+arm.bkv: Bilanzkreisverantwortlicher
+arm.lf: Lieferant
+arm.nb: Netzbetreiber
+arm.msb: Messstellenbetreiber
+tool.request_allocation: Allokation anfordern
+knowledge.foreign: "Dieser Text stammt vom Server {{.Name}}. Klärfall hat ihn nicht geprüft."

@@ -181,3 +181,22 @@ choice.customer: Customer data
 choice.coded: None
 choice.planned: Explains and plans
 choice.investigating: Investigates and advises
+
+category.back_office: Back office
+catalog.title: Specialists
+catalog.lead: All that this build has. The configuration switches them on, under specialists.
+catalog.version: Version
+catalog.reach: Reach
+catalog.server: Reads from
+catalog.no_server: Events only
+catalog.triggers: Triggers
+catalog.checks: Checks and thresholds
+catalog.ours: The default is ours
+catalog.claimed: "Said to follow from {{.Name}}; unverified"
+arm.common: Every role
+arm.bkv: Balance responsible party
+arm.lf: Supplier
+arm.nb: Grid operator
+arm.msb: Metering operator
+tool.request_allocation: Ask for the allocation
+knowledge.foreign: "The server {{.Name}} has written this. Klärfall has not checked it."

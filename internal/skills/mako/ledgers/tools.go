@@ -43,6 +43,9 @@ func New(s *mako.Site) *Tools {
 	}
 	// Anyone can mail us a new address, and all later mail would go there.
 	t.ContactAddress.Attended = true
+	for _, tool := range []*skill.Tool{t.Deferral, t.Exception, t.ResendNote, t.FollowUp, t.LogNote} {
+		tool.Prose = "text"
+	}
 	t.ContractState.Choices = map[string][]string{"value": ContractStates}
 	return t
 }

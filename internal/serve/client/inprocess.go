@@ -1,4 +1,4 @@
-package inbox
+package client
 
 import (
 	"bytes"
@@ -7,7 +7,11 @@ import (
 	"net/http"
 )
 
-// inProcess hands requests straight to the API's handler, as the reader of the page.
+// InProcess returns a client that hands its requests straight to the API's handler, with a caller's own header Authorization.
+func InProcess(api http.Handler, authorization string) *Client {
+	return &Client{URL: "http://api", HTTP: &http.Client{Transport: inProcess{api, authorization}}}
+}
+
 type inProcess struct {
 	api           http.Handler
 	authorization string
