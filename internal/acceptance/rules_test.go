@@ -105,7 +105,8 @@ func TestAnInstructionBecomesARuleThatTheNextFindingCites(t *testing.T) {
 		all := w.definition(handler).Rules
 		rule := all[slices.IndexFunc(all, func(r client.Rule) bool { return strings.Contains(r.When, w.partner) })]
 
-		w.rejectPartin()
+		other := w.ours("UTILMD", w.reference("DE")) // a later PARTIN would replace the first, and stay in its case
+		w.ingest(other.Bytes(), w.answer(other).CONTRL(other.Reference, "12"))
 		w.want("rejected", "for_person", "for_person")
 		for _, c := range w.cases() {
 			if c.Kind == "rejected" && c.ID != first.ID {
