@@ -1,12 +1,12 @@
 # Nothing that these targets start may look for a real AWS account.
-test test-browser test-site screenshot bench breakages soak .tools/translated.yaml: export AWS_EC2_METADATA_DISABLED := true
-test test-browser test-site screenshot bench breakages soak .tools/translated.yaml: export AWS_ACCESS_KEY_ID := test
-test test-browser test-site screenshot bench breakages soak .tools/translated.yaml: export AWS_SECRET_ACCESS_KEY := test
-test test-browser test-site screenshot bench breakages soak .tools/translated.yaml: export AWS_ENDPOINT_URL := http://127.0.0.1:1
+test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_EC2_METADATA_DISABLED := true
+test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_ACCESS_KEY_ID := test
+test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_SECRET_ACCESS_KEY := test
+test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_ENDPOINT_URL := http://127.0.0.1:1
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: demo build test test-browser test-site screenshot test-aws lint lint-aws bench breakages soak
+.PHONY: demo build test test-browser test-site test-interop test-roles screenshot test-aws lint lint-aws bench breakages soak
 
 demo: build
 	@bin/klaerfall demo
@@ -19,7 +19,7 @@ $(if $(filter-out bkv lf nb msb,$(ROLES)),$(error KLAERFALL_ROLE is $(KLAERFALL_
 ROLE_TAGS := $(subst $() ,,$(addprefix $(comma)role_,$(ROLES)))
 
 build:
-	go build -tags '$(ROLE_TAGS)' -o bin/klaerfall ./cmd/klaerfall
+	go build $(if $(ROLES),-tags $(ROLE_TAGS)) -o bin/klaerfall ./cmd/klaerfall
 
 test:
 	go test -timeout 20m ./...
@@ -32,14 +32,22 @@ test-browser: .tools/browser/installed
 test-site: build
 	go test -tags browser ./internal/acceptance -count 1 -run '^TestSite'
 
+# The official MCP client for Python, against both runtimes.
+test-interop: build .tools/interop/installed
+	.tools/interop/bin/ruff check --no-cache infra
+	go test -tags browser ./internal/acceptance -count 1 -run '^TestInterop'
+
+test-roles:
+	go test -tags roles ./infra/roles -count 1 -timeout 20m
+
 screenshot: .tools/browser/installed
 	go test -tags browser ./internal/acceptance -count 1 -run '^TestBrowserShowsTheDemo$$' -screenshot '$(CURDIR)/docs/inbox.png'
 
 # The linter's cache keeps findings with their paths. Those of another checkout would escape its exclusions.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint:
-	go vet -tags browser ./...
-	$(GOLANGCI_LINT) run --build-tags browser ./...
+	go vet -tags browser,roles ./...
+	$(GOLANGCI_LINT) run --build-tags browser,roles ./...
 	cd infra/peerbench && go vet ./... && $(GOLANGCI_LINT) run ./...
 	cd infra/witness && go vet ./... && $(GOLANGCI_LINT) run ./...
 
@@ -63,7 +71,7 @@ AWS_TAGS := $(if $(filter ministack,$(AWS_TARGET)),-tags browser)
 test-aws lint-aws .tools/translated.yaml: export PATH := $(CURDIR)/.tools/aws/bin:$(PATH)
 test-aws lint-aws .tools/translated.yaml: export SAM_CLI_TELEMETRY := 0
 
-test-aws: build .tools/aws/installed
+test-aws: build .tools/aws/installed .tools/interop/installed
 	go mod download
 	KLAERFALL_TEST_AWS=$(AWS_TARGET) go test $(AWS_TAGS) ./internal/acceptance -count 1 -parallel 32 -timeout 40m -v -run /deployed
 
@@ -76,9 +84,9 @@ lint-aws: .tools/aws/installed .tools/node_modules/installed
 	HTTPS_PROXY=http://127.0.0.1:1 sam validate --debug --region eu-central-1 2>$@.log
 	awk '/^[0-9-]+ [0-9:,]+ \|/ {on = /Translated template is/; next} on' $@.log >$@
 
-.tools/aws/installed: infra/aws/requirements.txt
-	python3 -m venv .tools/aws
-	.tools/aws/bin/pip install --quiet --no-compile --requirement $<
+.tools/aws/installed .tools/interop/installed: .tools/%/installed: infra/%/requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --no-compile --requirement $<
 	touch $@
 
 .tools/node_modules/installed: infra/aws/package.json

@@ -1015,7 +1015,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["agent#*", "case#*", "counsel#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "run#*", "standing#*", "tally#*", "trust#*", "workload#*"]
+                    dynamodb:LeadingKeys: ["agent#*", "case#*", "counsel#*", "facts#*", "heartbeat#*", "journal#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "trust#*", "workload#*"]
               - *useDataKeys
               - *sign
               - *unseal

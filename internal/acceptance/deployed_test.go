@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -81,6 +82,7 @@ func (s *site) create(ctx context.Context, target string) error {
 	}
 	s.command = filepath.Join(root, "bin", "klaerfall")
 	agent()(&s.config)
+	onTheStack(&s.config)
 	if s.Stack, err = stacktest.Create(ctx, root, target, settingsOf(s.config)); err != nil {
 		return err
 	}
@@ -91,9 +93,9 @@ func (s *site) create(ctx context.Context, target string) error {
 		return err
 	}
 	signIn, err := client.Get[client.SignIn](ctx, &client.Client{URL: s.Outputs["ApiUrl"]}, "/v1/sign-in")
-	for _, account := range []string{"operator-1", "operator-2", "admin", "auditor"} {
+	for _, account := range []string{"operator-1", "operator-2", "admin", "auditor", outsider} {
 		if err == nil {
-			s.tokens[account], err = s.SignIn(ctx, signIn.ClientID, account, accounts[account])
+			s.tokens[account], err = s.SignIn(ctx, signIn.ClientID, account, strings.Fields(accounts[account])[0])
 		}
 	}
 	return err

@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -58,6 +59,7 @@ func (f *functions) deploy(c app.Config) error {
 	if c.Connector != nil {
 		route := c.Connector.Route
 		parameters["ConnectorUrl"], parameters["ConnectorProxy"] = c.Connector.URL, route.Proxy
+		parameters["ConnectorProtocol"] = cmp.Or(c.Connector.Protocol, "http")
 		for name, value := range map[string]string{
 			"ConnectorProxyPasswordArn": route.ProxyPassword, "ConnectorCaArn": route.CA, "ConnectorClientCertArn": route.ClientCert + route.ClientKey,
 		} {
@@ -87,6 +89,9 @@ func (f *functions) deploy(c app.Config) error {
 		for name, hook := range hooks {
 			f.Secrets[cloudtest.StackName+"/webhooks/"+direction+"/"+name] = hook.Secret.Value
 		}
+	}
+	for name, server := range c.Servers {
+		f.Secrets[cloudtest.StackName+"/mcp/"+name] = server.Token.Value
 	}
 	c.Models = f.divideModels(c.Models, parameters)
 	root := f.rig.tb.TempDir()

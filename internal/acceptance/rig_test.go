@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -30,10 +31,10 @@ const self = sandbox.DefaultSelf
 // start is a Tuesday, 10:00 in Berlin.
 var start = time.Date(2026, 11, 10, 9, 0, 0, 0, time.UTC)
 
-// accounts maps each account to its role. The last one is an agent that was given a person's role.
+// accounts maps each account to its roles. The last two are agents that were given a person's role.
 var accounts = map[string]string{
 	"operator-1": "operator", "operator-2": "operator", "admin": "admin", "deputy": "deputy",
-	"auditor": "auditor", "producer": "producer", "agent:helper": "operator",
+	"auditor": "auditor", "producer": "producer", "agent:helper": "operator", outsider: "outside-agent admin",
 }
 
 var issuerKey = sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 2048) })
@@ -138,7 +139,7 @@ func (r *rig) startIssuer() {
 	r.check(err)
 	r.tb.Cleanup(func() { _ = issuer.Close() })
 	for account, role := range accounts {
-		r.tokens[account], err = issuer.Token(account, []string{role}, start.AddDate(2, 0, 0))
+		r.tokens[account], err = issuer.Token(account, strings.Fields(role), start.AddDate(2, 0, 0))
 		r.check(err)
 	}
 	r.config.OIDC = app.OIDC{Issuer: issuer.URL(), Audience: demoissuer.Audience}

@@ -29,7 +29,9 @@ type Reader func(ctx context.Context, tool string, arguments json.RawMessage) (_
 // An Outage is a server's fault. It is one case, however many checks it makes unknown (G2).
 type Outage struct{ Server, Cause string }
 
-func (o *Outage) Error() string { return o.Server + ": " + o.Cause }
+func (o *Outage) Error() string {
+	return fmt.Sprintf("the server %s gives no usable answer: %s", o.Server, o.Cause)
+}
 
 // Read calls a read tool, and keeps the reading for the journal. Its error is an [*Outage], or wraps [ErrLacking].
 func (e *Env) Read(ctx context.Context, tool string, arguments any) (r Reading, _ error) {

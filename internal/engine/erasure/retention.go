@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
+	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/event"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -16,10 +17,11 @@ import (
 
 const pageSize = 40
 
-// progress holds the positions up to which closed cases and events have been dealt with.
+// progress holds the positions up to which closed cases, events and readings have been dealt with.
 type progress struct {
-	Cases  string `json:"cases"`
-	Events string `json:"events"`
+	Cases    string `json:"cases"`
+	Events   string `json:"events"`
+	Readings string `json:"readings,omitempty"`
 }
 
 var progressPlace = table.Key{Partition: "erasure#", Sort: "retention"}
@@ -66,7 +68,7 @@ func (e *Eraser) Retain(ctx context.Context, task outbox.Task) error {
 	return e.Resume(ctx)
 }
 
-// page deals with the next cases and the next events. What must wait for a
+// page deals with the next cases, events and readings. What must wait for a
 // case or a hold is passed over, and is come back to when that has gone.
 func (x expiry) page(ctx context.Context) (more bool, _ error) {
 	doc, err := store.Read[progress](ctx, x.DB, progressPlace)
@@ -88,10 +90,17 @@ func (x expiry) page(ctx context.Context) (more bool, _ error) {
 		}
 	}
 	events, _, err := event.AdmittedBefore(ctx, x.DB, x.cutoff, at.Events, pageSize)
-	if err != nil || len(closed)+len(events) == 0 {
+	if err != nil {
+		return false, err
+	}
+	read, _, err := runs.ReadBefore(ctx, x.DB, x.cutoff, at.Readings, pageSize)
+	if err != nil || len(closed)+len(events)+len(read) == 0 {
 		return false, err
 	}
 	var r reach
+	for _, mark := range read {
+		at.Readings, r.shared = mark.Value.Indexes()[0].Sort, append(r.shared, runs.Chain(mark.Value.Run))
+	}
 	for _, e := range events {
 		at.Events = e.Value.Indexes()[0].Sort
 		if err := x.oneEvent(ctx, &e.Value, &r); err != nil {

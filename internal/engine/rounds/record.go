@@ -7,7 +7,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
-	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
@@ -34,11 +33,9 @@ type checked struct {
 	// At is the checks' clock reading, if that is not the record's.
 	At time.Time `json:"at,omitzero"`
 
-	// readings get a record of their own, just before this one and under the subject's key.
+	// readings get a sealed record of their own, just before this one.
 	readings []skill.Reading
 }
-
-const readKind = "read"
 
 const (
 	clean   = "clean"
@@ -90,7 +87,7 @@ func record(tx *store.Tx, doc *store.Doc[runs.Run], visited []checked) {
 	}
 	for _, c := range visited {
 		if c.readings != nil {
-			journal.AppendUnder(tx, c.Subject.String(), runs.Chain(run.ID), &run.Chain, readKind, c.readings)
+			runs.RecordReadings(tx, run, c.Subject, c.readings)
 		}
 	}
 	runs.Record(tx, doc, "checked", p)

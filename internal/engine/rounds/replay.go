@@ -70,7 +70,7 @@ func (r *Rounds) lookAgain(ctx context.Context, replay *Replay, records []journa
 	}
 	for _, record := range records {
 		var p progress
-		if record.Header.Kind == readKind && !record.Payload.Erased {
+		if record.Header.Kind == runs.ReadKind && !record.Payload.Erased {
 			readings = nil
 			if err := json.Unmarshal(record.Payload.Data, &readings); err != nil {
 				return err

@@ -121,11 +121,7 @@ func Append(tx *store.Tx, chain string, head *Head, kind string, payload any) {
 
 // AppendSealed is [Append] for a payload that may hold personal data. Its key has the chain's name.
 func AppendSealed(tx *store.Tx, chain string, head *Head, kind string, payload any) {
-	AppendUnder(tx, chain, chain, head, kind, payload)
-}
-
-// AppendUnder is [AppendSealed] for a payload that is to be erased with whatever else has that key.
-func AppendUnder(tx *store.Tx, key, chain string, head *Head, kind string, payload any) {
+	key := chain
 	if tx.DB.Ring == nil {
 		key = unsealed
 	}

@@ -11,7 +11,7 @@ import (
 var sources = []string{
 	"engine", "skill", "skills", "serve/api", "market/deadline", "market/edifact", "market/partner",
 	"market/sheet", "market/mabis", "market/letter", "market/calendar/month.go",
-	"port/connector", "port/mail/mail.go", "port/mail/smtp/smtp.go", "port/policy", "port/auth/auth.go",
+	"port/connector", "port/mcpclient", "port/mail/mail.go", "port/mail/smtp/smtp.go", "port/policy", "port/auth/auth.go",
 	"record/feed", "host/files", "host/watch/target.go", "record/facts/source.go", "record/facts/time.go", "record/facts/reader.go", "record/store/doc.go",
 	"record/journal/journal.go",
 	"host/app/agents.go", "host/cloud/api.go", "host/cloud/core.go", "host/cloud/drop.go", "host/cloud/producers.go", "host/cloud/receive.go", "host/cloud/work.go",
@@ -19,6 +19,9 @@ var sources = []string{
 	"report/notices/heartbeat.go", "report/notices/monitor.go",
 	"report/webhooks/out.go", "port/witness/witness.go", "record/merkle/checkpoint.go",
 }
+
+// ownGerman is the folder of the specialists, which declare both languages.
+const ownGerman = "skills/domains/"
 
 // exempt lists the places whose prose needs no German: a "file", a "file declaration" or a "call()".
 var exempt = []string{
@@ -35,7 +38,9 @@ var exempt = []string{
 	"engine/agents/desk.go checkDesk", "skills/dayahead/settings.go", "skills/settlement/settings.go", "skills/onboarding/skill.go Check",
 	"port/connector/config.go", "port/connector/route.go", "port/connector/probe.go", "port/connector/client.go New", "port/policy/policy.go Only", "port/auth/auth.go New",
 	"host/app/agents.go agents", "host/app/agents.go seed", "host/cloud/api.go prepare", "host/cloud/producers.go checkAccounts", "port/policy/producers.go Check", "host/files/files.go CheckPatterns",
+	"skills/arms.go", "skills/specialist/limit.go", "skills/specialist/specialisttest/specialisttest.go", "host/cloud/core.go assemble",
 	// These speak to the authors of a producer.
+	"skills/specialist/fold.go", "skills/specialist/record.go",
 	"serve/api/cloudevents.go", "serve/api/events.go", "engine/admission/open.go openInterchange",
 	"skills/dayahead/fold.go", "skills/onboarding/facts.go", "skills/settlement/fold_lists.go",
 	// Only the command line has events read again.
@@ -68,7 +73,7 @@ var exempt = []string{
 	// A plan is shown as it is sent, and HTTP is not prose.
 	"engine/proposals/plan.go lines", "skills/mako/mail.go compose", "skills/mako/mail.go spell", "skills/mako/chase.go overdue", "skills/mako/chase.go unknown",
 	"skills/dayahead/letters.go", "skills/onboarding/letters.go", "skills/settlement/letters.go",
-	"port/connector/transport.go request",
+	"port/connector/transport.go request", "Set()",
 }
 
 // parts are literals that the code builds into longer sentences. Each must be

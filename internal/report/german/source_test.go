@@ -69,7 +69,7 @@ func literalsOf(positions *token.FileSet, file *ast.File, path string) []literal
 				all = append(all, literal{
 					text:     strings.ReplaceAll(verb.ReplaceAllString(text, gap), "%%", "%"),
 					position: "internal/" + path + ":" + strconv.Itoa(positions.Position(n.Pos()).Line),
-					exempt:   slices.Contains(exempt, path) || slices.ContainsFunc(stack, func(n ast.Node) bool { return slices.Contains(exempt, placeOf(path, n)) }),
+					exempt:   slices.Contains(exempt, path) || strings.HasPrefix(path, ownGerman) || slices.ContainsFunc(stack, func(n ast.Node) bool { return slices.Contains(exempt, placeOf(path, n)) }),
 				})
 			}
 			return !ok
