@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 
@@ -26,14 +27,15 @@ func employ(ctx context.Context, c *app.Config, market *sandbox.Market, firstSta
 			continue
 		}
 		// One key may name several kinds of record, and an event about it concerns them all.
+		id := "DEMO-" + strings.ToUpper(canon.ID(4, s.Example))
 		for _, other := range skills.Specialists() {
 			if other.Record.Key == s.Record.Key && (other.Record.Name != s.Record.Name || other.Slug == s.Slug) {
-				if err := market.PutRecord(ctx, other.Record.Tool(), s.Slug, json.RawMessage(other.Example)); err != nil {
+				if err := market.PutRecord(ctx, other.Record.Tool(), id, json.RawMessage(other.Example)); err != nil {
 					return err
 				}
 			}
 		}
-		if err := market.Announce(ctx, s.Events[0], canon.JSON(map[string]string{s.Record.Key: s.Slug})); err != nil {
+		if err := market.Announce(ctx, s.Events[0], canon.JSON(map[string]string{s.Record.Key: id})); err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,7 @@ type Fact struct {
 
 // A PreviewRequest names one of a case's offers, or without a tool its remedy.
 type PreviewRequest struct {
-	Tool      string          `json:"tool,omitempty" maxLength:"64" example:"log_note"`
+	Tool      string          `json:"tool,omitempty" nullable:"true" maxLength:"64" example:"log_note"`
 	Arguments json.RawMessage `json:"arguments,omitempty" doc:"Values for editable arguments of an offer."`
 }
 

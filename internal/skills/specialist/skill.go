@@ -105,7 +105,7 @@ func (x examiner) finding(l latest, j Judgement) *skill.Finding {
 		Category: "back_office", Score: gravest.Score, Partner: l.Partner, Summary: gravest.Title.English, Advice: x.Advice.English, Next: skill.Person,
 	}
 	if !x.Record.Personal {
-		f.Reference = l.ID
+		f.Reference, f.Summary = l.ID, f.Summary+" ("+l.ID+")"
 	}
 	if !j.Due.IsZero() {
 		f.Due, f.Calendar = j.Due, x.site.Calendar.Digest()
