@@ -18,7 +18,7 @@ import (
 )
 
 func (s *Server) changeRoutes() {
-	route(s, "POST /v1/improvements/preview", policy.ReadAgent, operation("preview-change", "Say what a definition would change, and save nothing"), s.previewChange)
+	route(s, "POST /v1/drafts/preview", policy.ReadAgent, operation("preview-change", "Say what a definition would change, and save nothing"), s.previewChange)
 	improving(s, "GET /v1/improvements/{id}", policy.ReadAgent, operation("get-improvement", "Read an improvement's change and backtest"),
 		func(_ context.Context, _ policy.Principal, in *ByID) (string, error) { return in.ID, nil })
 	improving(s, "POST /v1/improvements", policy.DraftChange, creating("propose-change", "Propose a definition, and have it backtested"),

@@ -10,7 +10,7 @@ import (
 type Draft struct {
 	YAML   string `json:"yaml" maxLength:"200000" example:"{slug: shared, rules: [{text: Be brief.}]}"`
 	Base   *int   `json:"base,omitempty" minimum:"0" maximum:"1000000000" doc:"The version that it was made from, or 0 for a new agent. What others have changed since is then kept."`
-	Reason string `json:"reason,omitempty" maxLength:"2000"`
+	Reason string `json:"reason,omitempty" maxLength:"2000" nullable:"true"`
 }
 
 // A Judgement says what a change would come to now.
@@ -103,7 +103,7 @@ func improvementPath(id string) string { return "/v1/improvements/" + url.PathEs
 
 // Judge says what a draft would change, and saves nothing.
 func (c *Client) Judge(ctx context.Context, d Draft) (Judgement, error) {
-	return post[Judgement](ctx, c, "/v1/improvements/preview", d)
+	return post[Judgement](ctx, c, "/v1/drafts/preview", d)
 }
 
 // Improve opens an improvement.

@@ -101,25 +101,26 @@ func (c *Client) Halt(ctx context.Context, slug string, on bool, reason string) 
 
 // A Question asks how policy decides a request.
 type Question struct {
-	Subject  string   `json:"subject,omitempty" maxLength:"255" doc:"A token's subject, or agent:SLUG. Without it and roles, the caller."`
+	Subject  string   `json:"subject,omitempty" nullable:"true" maxLength:"255" doc:"A token's subject, or agent:SLUG. Without it and roles, the caller."`
 	Roles    []string `json:"roles,omitempty" maxItems:"50" doc:"By default those of the subject, as far as they are known."`
 	Action   string   `json:"action" maxLength:"64" example:"case.work"`
-	Resource string   `json:"resource,omitempty" maxLength:"64" doc:"An operation id, a tool or a model. For a route, the first with that action by default."`
+	Resource string   `json:"resource,omitempty" nullable:"true" maxLength:"64" doc:"An operation id, a tool or a model. For a route, the first with that action by default."`
 	Context  Context  `json:"context,omitzero"`
 }
 
 // Context is that of a request about a tool or a model.
 type Context struct {
-	Agent     string `json:"agent,omitempty" maxLength:"64"`
-	Autonomy  string `json:"autonomy,omitempty" maxLength:"32"`
-	Kind      string `json:"kind,omitempty" maxLength:"64"`
-	Risk      string `json:"risk,omitempty" maxLength:"16"`
-	Partner   string `json:"partner,omitempty" maxLength:"35"`
-	Targets   int    `json:"targets,omitzero" minimum:"0" maximum:"1000"`
-	Approvals int    `json:"approvals,omitzero" minimum:"0" maximum:"1000"`
-	Requester bool   `json:"requester,omitzero"`
-	Purpose   string `json:"purpose,omitempty" maxLength:"16"`
-	Class     string `json:"class,omitempty" maxLength:"16"`
+	_         struct{} `nullable:"true"`
+	Agent     string   `json:"agent,omitempty" nullable:"true" maxLength:"64"`
+	Autonomy  string   `json:"autonomy,omitempty" nullable:"true" maxLength:"32"`
+	Kind      string   `json:"kind,omitempty" nullable:"true" maxLength:"64"`
+	Risk      string   `json:"risk,omitempty" nullable:"true" maxLength:"16"`
+	Partner   string   `json:"partner,omitempty" nullable:"true" maxLength:"35"`
+	Targets   int      `json:"targets,omitzero" nullable:"true" minimum:"0" maximum:"1000"`
+	Approvals int      `json:"approvals,omitzero" nullable:"true" minimum:"0" maximum:"1000"`
+	Requester bool     `json:"requester,omitzero" nullable:"true"`
+	Purpose   string   `json:"purpose,omitempty" nullable:"true" maxLength:"16"`
+	Class     string   `json:"class,omitempty" nullable:"true" maxLength:"16"`
 }
 
 // An Explanation answers a [Question].
