@@ -9,7 +9,7 @@ import (
 // A Draft is a whole definition, as someone wants it.
 type Draft struct {
 	YAML   string `json:"yaml" maxLength:"200000" example:"{slug: shared, rules: [{text: Be brief.}]}"`
-	Base   *int   `json:"base,omitempty" minimum:"0" maximum:"1000000000" doc:"The version that it was made from, or 0 for a new agent. What others have changed since is then kept."`
+	Base   *int   `json:"base,omitempty" nullable:"true" minimum:"0" maximum:"1000000000" doc:"The version that it was made from, or 0 for a new agent. What others have changed since is then kept."`
 	Reason string `json:"reason,omitempty" maxLength:"2000" nullable:"true"`
 }
 
