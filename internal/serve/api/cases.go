@@ -70,7 +70,7 @@ func (s *Server) caseDetail(ctx context.Context, who policy.Principal, id string
 	}
 	detail := client.CaseDetail{
 		Case: view, Evidence: f.Evidence, Fingerprint: f.Fingerprint(), Calendar: f.Calendar,
-		Explanation: f.Explanation, Advice: f.Advice, Proposals: []client.Proposal{}, Meanings: meanings(f.Codes), Page: pageOn(c.Kind),
+		Explanation: f.Explanation, Advice: f.Advice, Proposals: []client.Proposal{}, Meanings: meanings(f), Page: pageOn(c.Kind),
 	}
 	if detail.Counsel, err = s.counselOn(ctx, c); err != nil {
 		return detail, err

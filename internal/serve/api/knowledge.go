@@ -11,6 +11,8 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/report/german"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
+	"github.com/klaerfall/klaerfall/internal/skill"
+	"github.com/klaerfall/klaerfall/internal/skills/specialist"
 )
 
 // InLanguage chooses the language of an answer.
@@ -73,7 +75,12 @@ func pageView(p *knowledge.Page, in InLanguage) client.KnowledgePage {
 	return view
 }
 
-func meanings(codes []string) []client.Meaning {
+// meanings has none for a specialist's own codes, which its explanation spells out.
+func meanings(f *skill.Finding) []client.Meaning {
+	codes := f.Codes
+	if f.Category == specialist.Category {
+		codes = nil
+	}
 	all := make([]client.Meaning, len(codes))
 	for i, code := range codes {
 		all[i].Code = code

@@ -16,6 +16,9 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
+// Category is that of every specialist's findings.
+const Category = "back_office"
+
 // followDays is ours: for how long after its last event a record with a finding is read again each night, and a sweep visits any.
 const followDays = 30
 
@@ -102,7 +105,7 @@ func (x examiner) check(ctx context.Context, env *skill.Env, id string) (skill.R
 func (x examiner) finding(l latest, j Judgement) *skill.Finding {
 	gravest := j.Hits[0].Code
 	f := &skill.Finding{
-		Category: "back_office", Score: gravest.Score, Partner: l.Partner, Summary: gravest.Title.English, Advice: x.Advice.English, Next: skill.Person,
+		Category: Category, Score: gravest.Score, Partner: l.Partner, Summary: gravest.Title.English, Advice: x.Advice.English, Next: skill.Person,
 	}
 	if !x.Record.Personal {
 		f.Reference, f.Summary = l.ID, f.Summary+" ("+l.ID+")"
