@@ -308,7 +308,6 @@ Globals:
         KLAERFALL_SETTINGS: !If [WithSettings, !Ref Settings, !If [WithSandbox, sandbox, default]]
         KLAERFALL_CONNECTOR: !If [WithSandbox, !GetAtt SandboxApi.ApiEndpoint, !Ref ConnectorUrl]
         KLAERFALL_PROTOCOL: !If [WithSandbox, http, !Ref ConnectorProtocol]
-        KLAERFALL_ROLE: !Ref MarketRole
         KLAERFALL_PROXY: !Ref ConnectorProxy
         KLAERFALL_PROXY_PASSWORD: !Ref ConnectorProxyPasswordArn
         KLAERFALL_CA: !Ref ConnectorCaArn
@@ -783,9 +782,10 @@ Resources:
       ServiceTimeout: 180
       Version: !Ref ApiFunction.Version
       Table: *table
+      MarketRole: !Ref MarketRole
       # A version does not change with the parameters, so here are all that the core is given.
       Parameters:
-        - [!Ref Self, !Ref Sandbox, !Ref Settings, !Ref ConnectorUrl, !Ref MailFrom, !Ref OtlpEndpoint, !Ref Architecture, !Ref MarketRole, !Ref ConnectorProtocol]
+        - [!Ref Self, !Ref Sandbox, !Ref Settings, !Ref ConnectorUrl, !Ref MailFrom, !Ref OtlpEndpoint, !Ref Architecture, !Ref ConnectorProtocol]
         - [!Ref OidcIssuer, !Ref OidcAudience, !Ref OidcRolesClaim, !Ref OidcLoginClient, !Ref OidcDiscoveryUrl]
         - [!Ref ConnectorProxy, !Ref ConnectorProxyPasswordArn, !Ref ConnectorCaArn, !Ref ConnectorClientCertArn]
         - [!Ref DomainName, !Ref ProducerAccounts, !Ref ProducerClientIds, !Ref SubnetIds, !Ref SecurityGroupIds]

@@ -36,7 +36,7 @@ var inScenarios = []breakage{
 	},
 	{
 		name: "G4 a person's request does not change the key", file: "engine/decisions/work.go",
-		sound: "c.Repeat+1, nil", broken: "c.Repeat, nil", test: "G4PersonHasAMailRepeated/local",
+		sound: "c.Repeat++", broken: "", test: "G4PersonHasAMailRepeated/local",
 	},
 	{
 		name: "G4 a restart waits out the dead process", file: "host/local/local.go",

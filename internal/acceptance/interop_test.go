@@ -11,20 +11,22 @@ import (
 	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
-func TestInteropThePythonMCPClientMakesAProposal(t *testing.T) {
-	runAnywhere(t, func(w *world) {
-		c := w.declined()
-		for transport, command := range map[string]string{"http": "", "stdio": "../../bin/klaerfall"} {
-			python := exec.CommandContext(w.ctx, "../../.tools/interop/bin/python", "../../infra/interop/test_mcp.py", c.ID, command)
-			python.Env = append(os.Environ(), "KLAERFALL_URL="+w.API("").URL, "KLAERFALL_TOKEN="+w.API(outsider).Token)
-			if out, err := python.CombinedOutput(); err != nil {
-				w.Fatalf("over %s: %v\n%s", transport, err, out)
-			}
-			c = w.want("rejected", "to_approve")
-			w.says(w.inboxPage("operator-1", "/inbox/cases/"+c.ID, nil, http.StatusOK), "Written in Python.", "(agent) asked for log_note")
-			w.check(w.decide("operator-1", last(c), false))
+func TestInteropThePythonMCPClientProposesOverHTTP(t *testing.T) { runAnywhere(t, pythonProposes("")) }
+
+func TestInteropThePythonMCPClientProposesOverStdio(t *testing.T) {
+	run(t, pythonProposes("../../bin/klaerfall"))
+}
+
+func pythonProposes(command string) func(*world) {
+	return func(w *world) {
+		python := exec.CommandContext(w.ctx, "../../.tools/interop/bin/python", "../../infra/interop/test_mcp.py", w.declined().ID, command)
+		python.Env = append(os.Environ(), "KLAERFALL_URL="+w.API("").URL, "KLAERFALL_TOKEN="+w.API(outsider).Token)
+		if out, err := python.CombinedOutput(); err != nil {
+			w.Fatalf("%v\n%s", err, out)
 		}
-	})
+		c := w.want("rejected", "to_approve")
+		w.says(w.inboxPage("operator-1", "/inbox/cases/"+c.ID, nil, http.StatusOK), "Written in Python.", "(agent) asked for log_note")
+	}
 }
 
 func TestBrowserShowsTheSpecialistsAndOneOfTheirCases(t *testing.T) {

@@ -32,7 +32,9 @@ type functions struct {
 	collector string
 	// accounts is the parameter ProducerAccounts.
 	accounts string
-	said     sync.Map
+	// role is the parameter MarketRole.
+	role string
+	said sync.Map
 }
 
 func onLambda(r *rig) runtime {
@@ -56,6 +58,7 @@ func (f *functions) deploy(c app.Config) error {
 		"Self": strings.Join(c.Self, ", "), "OidcIssuer": c.OIDC.Issuer, "OidcAudience": c.OIDC.Audience, "OidcLoginClient": c.OIDC.LoginClient,
 		"OtlpEndpoint": f.collector, "ProducerAccounts": f.accounts,
 	}
+	parameters["MarketRole"] = cmp.Or(f.role, "all")
 	if c.Connector != nil {
 		route := c.Connector.Route
 		parameters["ConnectorUrl"], parameters["ConnectorProxy"] = c.Connector.URL, route.Proxy

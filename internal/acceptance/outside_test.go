@@ -102,6 +102,10 @@ func TestG5G6AnOutsideAgentNeverApprovesOrNamesATarget(t *testing.T) {
 		for _, action := range []string{"dismiss", "did", "retry", "claim"} {
 			w.refused(w.do(outsider, c, action, ""), http.StatusForbidden)
 		}
+		w.check(w.decide("operator-1", last(c), false))
+		_, err = w.request(outsider, c, "log_note", map[string]string{"text": "Seen again."})
+		w.says(w.refused(err, http.StatusConflict).Detail, "has had its say")
+
 		var writers []string
 		for tool, err := range w.assistant(outsider).Tools(w.ctx, nil) {
 			if w.check(err); !tool.Annotations.ReadOnlyHint {

@@ -40,6 +40,26 @@ func TestG2AServerThatIsOutIsOneCaseAndNoVerdict(t *testing.T) {
 	})
 }
 
+func TestOneUnknownKeyIsNoOutageAndAnAgentThatIsOffHoldsNoneOpen(t *testing.T) {
+	run(t, func(w *world) {
+		sperrd := declared("sperrd")
+		w.fileRecord(sperrd, "S1", sperrd.Example)
+		w.Restart(employ("sperrd"), grant("get_sperrauftrag"))
+		w.named(sperrd, "S404", "")
+		w.named(sperrd, "S1", "")
+		w.says(w.want("check_unknown", "failed").Explanation, "since the event", "answered with an error")
+		w.want("server_out")
+		w.want("sperrd", "for_person")
+
+		w.Fault(&fault{Call: "/mcp", Times: always})
+		w.named(sperrd, "S1", "")
+		w.want("server_out", "failed")
+		w.Restart(func(c *app.Config) { c.Disabled = []string{"sperrd"} })
+		w.Advance(20 * time.Minute)
+		w.want("server_out", "no_action_needed")
+	})
+}
+
 func TestAPagedOrMisshapenResultIsAnOutageAndNoInstruction(t *testing.T) {
 	sperrd := declared("sperrd")
 	for name, result := range map[string][2]string{

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -171,13 +172,20 @@ func TestG11TheLatestRecordCountsInAnyOrder(t *testing.T) {
 	}, employ("sperrd"))
 }
 
+func TestARecordReachesEverySpecialistOfItsKind(t *testing.T) {
+	run(t, func(w *world) {
+		w.named(declared("eeg"), "P1", declared("eeg-compliance").Example)
+		w.want("eeg_compliance", "for_person")
+	}, employ("eeg", "eeg-compliance"))
+}
+
 func TestG2MissingDataIsUnknownAndABadRecordIsRefused(t *testing.T) {
 	run(t, func(w *world) {
 		sperrd := declared("sperrd")
 		w.named(sperrd, "S1", sperrd.Example)
 		w.Advance(time.Second)
 		w.named(sperrd, "S1", "")
-		w.named(sperrd, "S2", "")
+		never := w.named(sperrd, "S2", "")
 		w.want("sperrd", "for_person")
 		w.says(w.want("check_unknown", "failed").Explanation, "no server is granted for get_sperrauftrag")
 
@@ -194,9 +202,12 @@ func TestG2MissingDataIsUnknownAndABadRecordIsRefused(t *testing.T) {
 
 		w.Advance(time.Second)
 		w.named(sperrd, "S1", sperrd.Example)
-		w.named(sperrd, "S2", sperrd.Example)
+		w.want("check_unknown", "failed")
+		// The other record never comes, and is erased.
+		subject := regexp.MustCompile(`sperrauftrag/\w+`).FindString(w.fetch("auditor", "/v1/runs/"+never.Runs[0]+"/journal"))
+		w.erase("--subject", subject)
 		w.want("check_unknown", "no_action_needed")
-	}, employ("sperrd"))
+	}, employ("sperrd"), attested)
 }
 
 func TestTheCatalogHasEverySpecialistAndTheRosterOnlyTheActive(t *testing.T) {
@@ -208,4 +219,11 @@ func TestTheCatalogHasEverySpecialistAndTheRosterOnlyTheActive(t *testing.T) {
 		w.says(w.inboxPage("auditor", "/inbox/agents/catalog", nil, http.StatusOK), "get_gas_day, request_allocation", "execute_werktage = 6", "unverified")
 		w.equal("a dormant one on the roster", strings.Contains(w.inboxPage("auditor", "/inbox/agents", nil, http.StatusOK), "gabi-gas"), false)
 	}, employ("sperrd"))
+}
+
+func TestAStackForOneRoleRefusesTheFunctionsOfAnother(t *testing.T) {
+	runOnLambda(t, func(w *world, f *functions) {
+		f.role = "nb"
+		w.says(fmt.Sprint(f.deploy(w.rig().config)), "KLAERFALL_ROLE=nb")
+	})
 }

@@ -21,6 +21,8 @@ type Reading struct {
 	// Result is JSON. It is kept as text, since the canonical form would round its numbers.
 	Result  string `json:"result,omitempty"`
 	Failure string `json:"failure,omitempty"`
+	// Refused says that the failure is about this call alone.
+	Refused bool `json:"refused,omitzero"`
 }
 
 // A Reader calls a read tool, provided that some server has been granted for it.
@@ -33,7 +35,7 @@ func (o *Outage) Error() string {
 	return fmt.Sprintf("the server %s gives no usable answer: %s", o.Server, o.Cause)
 }
 
-// Read calls a read tool, and keeps the reading for the journal. Its error is an [*Outage], or wraps [ErrLacking].
+// Read calls a read tool, and keeps the reading for the journal. Its error may be an [*Outage], or wrap [ErrLacking].
 func (e *Env) Read(ctx context.Context, tool string, arguments any) (r Reading, _ error) {
 	granted := false
 	if e.Reader != nil {
@@ -42,7 +44,10 @@ func (e *Env) Read(ctx context.Context, tool string, arguments any) (r Reading, 
 	if !granted {
 		return r, fmt.Errorf("%w: the event has no record, and no server is granted for %s", ErrLacking, tool)
 	}
-	if e.Readings = append(e.Readings, r); r.Failure != "" {
+	switch e.Readings = append(e.Readings, r); {
+	case r.Refused:
+		return r, errors.New((&Outage{r.Server, r.Failure}).Error())
+	case r.Failure != "":
 		return r, &Outage{r.Server, r.Failure}
 	}
 	return r, nil

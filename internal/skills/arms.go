@@ -79,5 +79,6 @@ func (t Thresholds) Active() (active []*specialist.Specialist, _ error) {
 		}
 		active = append(active, all[i])
 	}
+	specialist.Align(active)
 	return active, nil
 }

@@ -69,6 +69,8 @@ type Case struct {
 	Request  *Request `json:"request,omitempty"`
 	// RequestedFor is the absent person in whose right the last requester asked. Neither of them can approve.
 	RequestedFor string `json:"requested_for,omitempty"`
+	// AgentAsked is the fingerprint at which an outside agent has last asked for a proposal.
+	AgentAsked string `json:"agent_asked,omitempty"`
 	// Repeat is part of the idempotency key. Only a person raises it (G4).
 	Repeat int     `json:"repeat,omitzero"`
 	Action *Action `json:"action,omitempty"`

@@ -85,6 +85,19 @@ func About(ctx context.Context, db *store.DB, subject facts.Subject) (all []*Cas
 	return all, nil
 }
 
+// Unsure returns the agents that have a check which cannot run on a subject.
+func Unsure(ctx context.Context, db *store.DB, subject facts.Subject) (slugs []string, _ error) {
+	for doc, err := range store.All[Memory](ctx, db, table.Query{Partition: standingPartition(subject)}) {
+		if err != nil {
+			return nil, err
+		}
+		if len(doc.Value.Unknown) > 0 {
+			slugs = append(slugs, doc.Key.Sort)
+		}
+	}
+	return slugs, nil
+}
+
 // ClosedBefore returns a page of the cases that were closed before a time, the oldest
 // first. The sort key of a case's first index is the position after it.
 func ClosedBefore(ctx context.Context, db *store.DB, t time.Time, after string, limit int) ([]*store.Doc[Case], string, error) {

@@ -60,10 +60,10 @@ func (d *Desk) Request(ctx context.Context, who policy.Principal, id, tool strin
 		if err != nil {
 			return err
 		}
-		if who.IsAgent() && p != nil && p.Alive() {
-			return conflict(WrongState, "proposal %s is still alive, and an agent cannot replace it; wait until people have decided", p.ID)
-		}
 		call, err := d.offered(ctx, who, c.Case, tool, changes)
+		if err == nil {
+			err = d.admitAgent(ctx, who, c, p, call)
+		}
 		if err != nil {
 			return err
 		}
@@ -83,6 +83,25 @@ func (d *Desk) Request(ctx context.Context, who policy.Principal, id, tool strin
 		d.Gate.Offer(a, c, p, plan)
 		return nil
 	})
+}
+
+// admitAgent lets someone else's agent ask once for each finding, so that it cannot keep a case from people.
+// It may not replace a proposal, nor have anything sent again (G4).
+func (d *Desk) admitAgent(ctx context.Context, who policy.Principal, c *cases.Handle, last *proposals.Handle, call *skill.Call) error {
+	switch {
+	case !who.IsAgent():
+		return nil
+	case last != nil && last.Alive():
+		return conflict(WrongState, "proposal %s is still alive, and an agent cannot replace it; wait until people have decided", last.ID)
+	case c.AgentAsked == c.Finding.Fingerprint():
+		return conflict(WrongState, "an agent has had its say on case %s; it is for people now", c.ID)
+	}
+	earlier, err := proposals.List(ctx, d.DB, c.ID)
+	if c.Action != nil && call == c.Finding.Remedy || slices.ContainsFunc(earlier, func(p proposals.Proposal) bool { return p.State == proposals.Executed && p.Plan.Tool == call.Tool }) {
+		return conflict(WrongState, "something has been done about case %s, so only a person can have it repeated", c.ID)
+	}
+	c.AgentAsked = c.Finding.Fingerprint()
+	return err
 }
 
 // Preview returns the plan that one of a case's offers would have now or, without a tool, its remedy. It stores nothing.

@@ -104,15 +104,19 @@ func (d *Desk) Did(ctx context.Context, who policy.Principal, id, reason string)
 
 // ProposeAgain has the agent check, preview and propose the case's remedy once more.
 func (d *Desk) ProposeAgain(ctx context.Context, who policy.Principal, id, reason string) error {
-	return d.work(ctx, who, id, func(c *cases.Handle, p *proposals.Handle) error { return d.proposeAgain(who, c, p, reason) })
+	return d.work(ctx, who, id, func(c *cases.Handle, p *proposals.Handle) error {
+		if remedy := c.Finding.Remedy; remedy != nil {
+			if err := d.admitAgent(ctx, who, c, p, remedy); err != nil {
+				return err
+			}
+		}
+		return d.proposeAgain(who, c, p, reason)
+	})
 }
 
 func (d *Desk) proposeAgain(who policy.Principal, c *cases.Handle, p *proposals.Handle, reason string) error {
 	if err := d.mayProposeAgain(c, p); err != nil {
 		return err
-	}
-	if who.IsAgent() && c.Action != nil {
-		return conflict(WrongState, "something has been done about case %s, so only a person can have it repeated", c.ID)
 	}
 	request, renewal := &cases.Request{By: who.ID, Fingerprint: c.Finding.Fingerprint()}, renews(c, p)
 	if !renewal || p == nil {

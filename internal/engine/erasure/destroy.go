@@ -11,6 +11,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/event"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
+	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
@@ -38,7 +39,13 @@ func (e *Eraser) destroy(ctx context.Context, r *reach, kept *kept, erasure stri
 	for _, s := range r.subjects {
 		for done := false; !done; {
 			err := kept.update(ctx, e.DB, func(tx *store.Tx) (err error) {
-				done, err = facts.Wipe(ctx, tx, s)
+				if done, err = facts.Wipe(ctx, tx, s); !done || err != nil {
+					return err
+				}
+				unsure, err := cases.Unsure(ctx, e.DB, s)
+				for _, agent := range unsure { // or its outage would wait for this subject for good
+					outbox.Add(tx, outbox.Task{Kind: outbox.Look, Agent: agent, Subject: s.String()})
+				}
 				return err
 			})
 			if err != nil {

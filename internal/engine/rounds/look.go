@@ -38,7 +38,7 @@ func (r *Rounds) lookAt(ctx context.Context, task outbox.Task) error {
 	return r.updater(ctx)(func(tx *store.Tx) error {
 		a, err := r.Agents.Get(task.Agent)
 		if err != nil {
-			return nil //nolint:nilerr // an agent that was switched off looks at nothing
+			return abandon(ctx, tx, task.Agent, subject)
 		}
 		run.Version, run.Digest, run.Shared = a.Version, a.Digest, a.SharedVersion
 		if a.Halted != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/feed"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
@@ -94,4 +95,13 @@ func (v *visit) recovered(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// abandon takes a subject out of its outages, once its agent has been switched off.
+func abandon(ctx context.Context, tx *store.Tx, slug string, subject facts.Subject) (err error) {
+	v := &visit{tx: tx, agent: &agents.Agent{Definition: agents.Definition{Slug: slug}}, author: cases.SystemAuthor(), look: &agents.Look{}}
+	if v.standing, err = cases.GetStanding(ctx, tx, v.author, slug, subject); err != nil {
+		return err
+	}
+	return v.recovered(ctx)
 }

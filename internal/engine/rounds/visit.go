@@ -112,9 +112,10 @@ func (v *visit) watch(ctx context.Context) error {
 	return nil
 }
 
-// retry looks again after as long as a failure has lasted, within our bounds.
+// retry looks again after as long as a failure has lasted, within our bounds. After a day, the upper one grows with it.
 func (v *visit) retry(failingSince time.Time) {
-	v.wakeAt(v.tx.Now.Add(min(max(v.tx.Now.Sub(failingSince), 15*time.Second), 15*time.Minute)))
+	lasted := v.tx.Now.Sub(failingSince)
+	v.wakeAt(v.tx.Now.Add(min(max(lasted, 15*time.Second), max(15*time.Minute, lasted/96))))
 }
 
 func (v *visit) wakeAt(t time.Time) {

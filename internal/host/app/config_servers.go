@@ -108,7 +108,7 @@ func (all clients) read(ctx context.Context, tool string, arguments json.RawMess
 			result, err := server.Read(ctx, tool, arguments)
 			r := skill.Reading{Server: name, Tool: tool, Arguments: arguments, Result: string(result)}
 			if err != nil {
-				r.Failure = err.Error()
+				r.Failure, r.Refused = err.Error(), errors.Is(err, mcpclient.ErrRefused)
 			}
 			return r, true
 		}

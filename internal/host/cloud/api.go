@@ -3,6 +3,7 @@ package cloud
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/aws/aws-lambda-go/cfn"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/host/cloud/function"
+	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
 type front struct {
@@ -45,6 +47,9 @@ func (f *front) handle(ctx context.Context, in apiInput) (any, error) {
 
 func (f *front) deployed(ctx context.Context, e cfn.Event) (id string, _ map[string]any, err error) {
 	if e.RequestType != cfn.RequestDelete {
+		if role := e.ResourceProperties["MarketRole"]; role != skills.Role() {
+			return "prepared", nil, fmt.Errorf("the parameter MarketRole is %v, and the functions are built for %s; build with KLAERFALL_ROLE=%[1]v in the environment", role, skills.Role())
+		}
 		was, updated := e.OldResourceProperties["Table"]
 		err = f.prepare(ctx, updated && was != e.ResourceProperties["Table"])
 	}

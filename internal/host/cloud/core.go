@@ -23,7 +23,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/keys/kms"
 	"github.com/klaerfall/klaerfall/internal/port/mail"
 	"github.com/klaerfall/klaerfall/internal/port/mail/ses"
-	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
 // A core is assembled on first use, so that a failure is an invocation's and is tried again.
@@ -84,9 +83,6 @@ func (c *core) join(ctx context.Context) error {
 }
 
 func (c *core) assemble(ctx context.Context) (*app.App, error) {
-	if role := c.Var("KLAERFALL_ROLE"); role != skills.Role() {
-		return nil, fmt.Errorf("the parameter MarketRole is %s, and the functions are built for %s; build with KLAERFALL_ROLE=%[1]s in the environment", role, skills.Role())
-	}
 	stack := app.Config{
 		Self: strings.Fields(strings.ReplaceAll(c.Var("KLAERFALL_SELF"), ",", " ")),
 		URL:  c.Var("KLAERFALL_URL"),

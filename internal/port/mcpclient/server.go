@@ -11,6 +11,7 @@ import (
 	"time"
 
 	strict "github.com/go-json-experiment/json"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -28,6 +29,10 @@ const (
 
 // ErrGrant means that a grant does not fit what the server declares. Refuse to start.
 var ErrGrant = errors.New("a grant does not fit the server")
+
+// ErrRefused means that a server which is otherwise well has answered one call with an error.
+// Its words are left out, since they may be about a customer.
+var ErrRefused = errors.New("it has answered with an error; look at the server's log")
 
 // A Server is the client of one, with what it is granted for. It is safe for concurrent use.
 type Server struct {
@@ -50,6 +55,9 @@ func (s *Server) Compare(ctx context.Context) error {
 	return s.attempt(ctx, func(context.Context, *mcp.ClientSession) error { return nil })
 }
 
+// transportCodes are those under which the SDK reports a connection that has failed.
+var transportCodes = []int64{-32004, -32005}
+
 // Read calls a granted tool, and returns its whole result.
 func (s *Server) Read(ctx context.Context, tool string, arguments json.RawMessage) (json.RawMessage, error) {
 	if !slices.Contains(s.Reads, tool) {
@@ -58,13 +66,16 @@ func (s *Server) Read(ctx context.Context, tool string, arguments json.RawMessag
 	var result *mcp.CallToolResult
 	err := s.use(ctx, func(ctx context.Context, session *mcp.ClientSession) (err error) {
 		result, err = session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+		if answer, ok := errors.AsType[*jsonrpc.Error](err); ok && !slices.Contains(transportCodes, answer.Code) {
+			result, err = &mcp.CallToolResult{IsError: true}, nil
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if result.IsError { // its text may be about a customer, and the outage's case is not erased with them
-		return nil, fmt.Errorf("%s has answered with an error; look at the server's log", tool)
+	if result.IsError {
+		return nil, ErrRefused
 	}
 	text, err := JSON(result)
 	if err != nil {

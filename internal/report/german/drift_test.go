@@ -38,7 +38,7 @@ var exempt = []string{
 	"engine/agents/desk.go checkDesk", "skills/dayahead/settings.go", "skills/settlement/settings.go", "skills/onboarding/skill.go Check",
 	"port/connector/config.go", "port/connector/route.go", "port/connector/probe.go", "port/connector/client.go New", "port/policy/policy.go Only", "port/auth/auth.go New",
 	"host/app/agents.go agents", "host/app/agents.go seed", "host/cloud/api.go prepare", "host/cloud/producers.go checkAccounts", "port/policy/producers.go Check", "host/files/files.go CheckPatterns",
-	"skills/arms.go", "skills/specialist/limit.go", "skills/specialist/specialisttest/specialisttest.go", "host/cloud/core.go assemble",
+	"skills/arms.go", "skills/specialist/limit.go", "skills/specialist/specialisttest/specialisttest.go", "host/cloud/api.go deployed",
 	// These speak to the authors of a producer.
 	"skills/specialist/fold.go", "skills/specialist/record.go",
 	"serve/api/cloudevents.go", "serve/api/events.go", "engine/admission/open.go openInterchange",

@@ -52,7 +52,7 @@ type Counts struct {
 type Filter struct {
 	Q         string `query:"q" maxLength:"100" doc:"Words that are each part of the id, partner, reference, codes, agent, category, kind, summary or the id of the model's run, or each part of the partner's name, in any letter case."`
 	Partner   string `query:"partner" maxLength:"35" doc:"An MP-ID."`
-	Reference string `query:"reference" maxLength:"64"`
+	Reference string `query:"reference" maxLength:"35"`
 	Code      string `query:"code" maxLength:"40"`
 	Agent     string `query:"agent" maxLength:"64"`
 	Category  string `query:"category" maxLength:"64"`

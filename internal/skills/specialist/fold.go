@@ -23,6 +23,7 @@ const latestKey = "latest"
 // latest is what the last event about a record has said. Without Record, that is only that it has changed.
 type latest struct {
 	ID      string          `json:"id"`
+	Event   string          `json:"event"`
 	At      time.Time       `json:"at"`
 	Partner string          `json:"partner,omitempty"`
 	Record  json.RawMessage `json:"record,omitempty"`
@@ -53,7 +54,7 @@ func fold(eventType string, kinds []*Kind, objectKey []byte) *skill.Fold {
 		if err != nil {
 			return err
 		}
-		var l latest
+		l := latest{Event: fmt.Sprintf("%.100s", e.ID)}
 		if err := cmp.Or(d.get("at", &l.At), d.get("partner_mp_id", &l.Partner), facts.CheckTime("at", l.At, e.Time)); err != nil {
 			return err
 		}

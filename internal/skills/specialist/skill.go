@@ -43,6 +43,19 @@ func Sends[A any](name, window string) *Dispatch {
 	}}
 }
 
+// Align has those that share a kind of record wake on each other's events, since any of them replaces the record.
+func Align(active []*Specialist) {
+	for _, s := range active {
+		for _, other := range active {
+			for _, eventType := range other.Events {
+				if other.Record == s.Record && !slices.Contains(s.Events, eventType) {
+					s.Events = append(s.Events, eventType)
+				}
+			}
+		}
+	}
+}
+
 // Skills returns one for each specialist. Those that subscribe to one event share its fold, and nothing else.
 func Skills(site *mako.Site, all []*Specialist) (skills []skill.Skill) {
 	kinds := map[string][]*Kind{}
@@ -85,7 +98,7 @@ func (x examiner) check(ctx context.Context, env *skill.Env, id string) (skill.R
 	var read skill.Reading
 	if l.Record == nil {
 		if read, err = env.Read(ctx, x.Record.Tool(), map[string]string{x.Record.Key: l.ID}); err != nil {
-			return skill.Result{}, err
+			return skill.Result{}, l.blame(err)
 		}
 		l.Record = json.RawMessage(read.Result)
 	}
@@ -95,11 +108,19 @@ func (x examiner) check(ctx context.Context, env *skill.Env, id string) (skill.R
 		// The cause may quote the record, and the outage's case is not erased with it.
 		return skill.Result{}, &skill.Outage{Server: read.Server, Cause: fmt.Sprintf("the result of %s does not fit its schema; the run's journal has it", read.Tool)}
 	case err != nil || len(j.Hits) == 0:
-		return skill.Result{Remedied: err == nil && x.Dispatch == nil}, err
+		return skill.Result{Remedied: err == nil && x.Dispatch == nil}, l.blame(err)
 	case read.Server != "" && !env.Passed(l.At.AddDate(0, 0, followDays)):
 		env.Today() // no event may tell us that it has been put right
 	}
 	return skill.Result{Finding: x.finding(l, j)}, nil
+}
+
+// blame names the event, by which its producer can find the record. The key may stand for a person.
+func (l latest) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("since the event %q: %w", l.Event, err)
 }
 
 func (x examiner) finding(l latest, j Judgement) *skill.Finding {
@@ -108,19 +129,22 @@ func (x examiner) finding(l latest, j Judgement) *skill.Finding {
 		Category: Category, Score: gravest.Score, Partner: l.Partner, Summary: gravest.Title.English, Advice: x.Advice.English, Next: skill.Person,
 	}
 	if !x.Record.Personal {
-		f.Reference, f.Summary = l.ID, f.Summary+" ("+l.ID+")"
+		f.Summary += " (" + l.ID + ")" // and not the reference, which outlives an erasure
 	}
 	if !j.Due.IsZero() {
 		f.Due, f.Calendar = j.Due, x.site.Calendar.Digest()
 	}
 	lines, evidence := []string{fmt.Sprintf("The record has the %s %q.", x.Record.Key, l.ID)}, map[string]string{}
 	for _, hit := range j.Hits {
-		f.Codes, evidence[hit.Code.Name] = append(f.Codes, hit.Code.Name), hit.Figures
+		f.Codes, evidence[hit.Code.Name] = append(f.Codes, hit.Code.Name), strings.TrimSpace(hit.Figures+" "+hit.Mark)
 		line := hit.Code.Title.English
 		if hit.Figures != "" {
 			line += " (" + hit.Figures + ")"
 		}
 		lines = append(lines, line)
+	}
+	for _, lack := range j.Lacking {
+		lines = append(lines, fmt.Sprintf("The check %s could not run, since it needs %s.", lack.Code, lack.Field))
 	}
 	f.Explanation, f.Evidence = strings.Join(lines, "\n"), canon.JSON(evidence)
 	if j.Arguments != nil {

@@ -119,6 +119,8 @@ func (s *Specialist) ExampleEvent() Event {
 type Judgement struct {
 	// Hits holds the gravest first.
 	Hits []Hit
+	// Lacking holds the checks that could not run. Without a hit, there is no judgement then.
+	Lacking []Lack
 	// Due is the earliest deadline among them, or zero.
 	Due time.Time
 	// Arguments are those of the dispatch, if a hit calls for it.
@@ -129,7 +131,12 @@ type Judgement struct {
 type Hit struct {
 	Code    Code
 	Figures string
+	// Mark tells it from an earlier hit with the same figures.
+	Mark string
 }
+
+// A Lack is a check, and the field that it misses.
+type Lack struct{ Code, Field string }
 
 // Judge runs every check on a record. Its error wraps [ErrShape] or [skill.ErrLacking].
 func (s *Specialist) Judge(record json.RawMessage, now Clock) (Judgement, error) {

@@ -1,6 +1,7 @@
 package specialist
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
+	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
@@ -15,6 +17,7 @@ import (
 type Verdict struct {
 	found     bool
 	figures   string
+	mark      string
 	due       time.Time
 	lacks     string
 	arguments any
@@ -38,20 +41,23 @@ func When(found bool, figures ...any) Verdict {
 
 // Among is a hit if any item is at fault. Its figures say how many are, and the place of the first, from 1.
 func Among[T any](name string, items []T, faulty func(T) bool) Verdict {
-	first, n := 0, 0
-	for i, item := range slices.Backward(items) {
+	var found []T
+	first := 0
+	for i, item := range items {
 		if faulty(item) {
-			first, n = i+1, n+1
+			found, first = append(found, item), cmp.Or(first, i+1)
 		}
 	}
-	return When(n > 0, name, fmt.Sprintf("%d/%d", n, len(items)), "first", first)
+	v := When(first > 0, name, fmt.Sprintf("%d/%d", len(found), len(items)), "first", first)
+	v.mark = "#" + canon.Hash(found)[:6]
+	return v
 }
 
-// Lacks makes the specialist unknown for this record, for want of a field that is not always needed.
+// Lacks makes a check unknown, for want of a field that is not always needed.
 func Lacks(field string) Verdict { return Verdict{lacks: field} }
 
-// Found reports whether it is a hit.
-func (v Verdict) Found() bool { return v.found }
+// Clean reports whether the check has run, and has no hit.
+func (v Verdict) Clean() bool { return !v.found && v.lacks == "" }
 
 // By names the deadline at stake.
 func (v Verdict) By(due time.Time) Verdict {
@@ -73,9 +79,9 @@ func (b *Builder[R]) run(text json.RawMessage, now Clock) (j Judgement, _ error)
 	for i, test := range b.tests {
 		switch v := test(&record, now); {
 		case v.lacks != "":
-			return Judgement{}, fmt.Errorf("%w: %s needs %s.%s", skill.ErrLacking, b.Codes[i].Name, b.Record.Name, v.lacks)
+			j.Lacking = append(j.Lacking, Lack{b.Codes[i].Name, b.Record.Name + "." + v.lacks})
 		case v.found:
-			j.Hits = append(j.Hits, Hit{b.Codes[i], v.figures})
+			j.Hits = append(j.Hits, Hit{b.Codes[i], v.figures, v.mark})
 			if !v.due.IsZero() && (j.Due.IsZero() || v.due.Before(j.Due)) {
 				j.Due = v.due
 			}
@@ -83,6 +89,9 @@ func (b *Builder[R]) run(text json.RawMessage, now Clock) (j Judgement, _ error)
 				j.Arguments = v.arguments
 			}
 		}
+	}
+	if len(j.Hits) == 0 && len(j.Lacking) > 0 {
+		return j, fmt.Errorf("%w: %s needs %s", skill.ErrLacking, j.Lacking[0].Code, j.Lacking[0].Field)
 	}
 	slices.SortStableFunc(j.Hits, func(a, b Hit) int { return b.Code.Score - a.Code.Score })
 	return j, nil

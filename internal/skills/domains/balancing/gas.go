@@ -2,6 +2,7 @@ package balancing
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -53,8 +54,8 @@ func GabiGas() *sp.Specialist {
 		imbalance = s.Ours("imbalance_percent", "10", "The share of the nomination above which the final allocation is queried.")
 	)
 	ask := func(g *GasDay, v sp.Verdict) sp.Verdict {
-		if ident.CheckMPID(g.Sender) != nil {
-			return v // nobody can be asked
+		if ident.CheckMPID(g.Sender) != nil || len(g.Bilanzkreis) != 16 || strings.Trim(g.Bilanzkreis, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-") != "" {
+			return v // a person must find out whom to ask, and about what (G6)
 		}
 		return v.Send(connector.Allocation{Partner: g.Sender, Bilanzkreis: g.Bilanzkreis, GasDay: g.Day.String()})
 	}

@@ -82,7 +82,7 @@ func Billing() *sp.Specialist {
 	test("PRODUCT_UNKNOWN", "An article is not on the Preisblatt", "Ein Artikel steht nicht im Preisblatt",
 		func(r *Receipt) sp.Verdict {
 			v := sp.Among("lines", r.Lines, func(l Line) bool { return l.Product != "mmm" && r.listed(l) < 0 })
-			if v.Found() && len(r.Sheet) == 0 {
+			if !v.Clean() && len(r.Sheet) == 0 {
 				return sp.Lacks("preisblatt")
 			}
 			return v
@@ -96,7 +96,7 @@ func Billing() *sp.Specialist {
 		})
 	s.Check("AUTO_RESOLVABLE", 25, "The disputed invoice passes every test", "Die reklamierte Rechnung besteht jede Prüfung",
 		func(r *Receipt, _ sp.Clock) sp.Verdict {
-			return sp.When(!r.Closed && !slices.ContainsFunc(tests, func(fault func(*Receipt) sp.Verdict) bool { return fault(r).Found() }))
+			return sp.When(!r.Closed && !slices.ContainsFunc(tests, func(fault func(*Receipt) sp.Verdict) bool { return !fault(r).Clean() }))
 		})
 	return s.Specialist
 }

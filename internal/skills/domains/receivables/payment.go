@@ -125,7 +125,7 @@ func Payment() *sp.Specialist {
 		})
 	s.Check("BLOCKED_PLAN_ACCEPTED", 95, "A cut-off is planned though a plan of instalments holds", "Eine Sperrung steht an, obwohl eine Abwendungsvereinbarung gilt",
 		func(a *Account, _ sp.Clock) sp.Verdict {
-			return sp.When(a.planned() && a.planHolds()).By(a.CutOffOn.At(0, 0))
+			return sp.When(a.planned() && a.planHolds(), "cut_off_on", a.CutOffOn).By(a.CutOffOn.At(0, 0))
 		})
 	s.Check("OFFER_LATE", 75, "No plan of instalments was offered in time", "Eine Abwendungsvereinbarung wurde nicht rechtzeitig angeboten",
 		func(a *Account, now sp.Clock) sp.Verdict {

@@ -58,7 +58,7 @@ func TestPayment(t *testing.T) {
 		st.With(owes("500", "disputed"), "BLOCKED_ARREARS"), st.With(owes("500", "arbitration"), "BLOCKED_ARREARS"),
 		st.With(owes("100", "open")+small), st.With(owes("99.99", "open")+small, "BLOCKED_ARREARS"),
 		st.With(owes("200", "open")+yearly), st.With(owes("199.99", "open")+yearly, "BLOCKED_ARREARS"),
-		st.With(`"instalment_eur": null`, st.Unknown),
+		st.With(`"instalment_eur": null`, st.Unknown), st.With(`"instalment_eur": null, "threat": null`, "BLOCKED_THREAT"),
 		st.With(`"cut_off_on": "2026-10-28"`, "BLOCKED_THREAT"), st.With(`"threat": null`, "BLOCKED_THREAT"), st.With(letter("threat", "2026-10-01", false), "BLOCKED_THREAT"),
 		st.With(letter("notice", "2026-10-19", true)), st.With(letter("notice", "2026-10-20", true), "BLOCKED_NOTICE"), st.With(letter("notice", "2026-10-19", false), "BLOCKED_NOTICE"),
 		st.At("2026-10-19 23:59", `"notice": null`), st.At("2026-10-20 00:00", `"notice": null`, "BLOCKED_NOTICE"),
