@@ -35,7 +35,7 @@ func TestUpdateWithBadSettingsRollsBack(t *testing.T) {
 func TestUpdateToAnEmptyTableIsRefused(t *testing.T) {
 	runOnLambda(t, func(w *world, f *functions) {
 		move := cfn.Event{
-			RequestType: cfn.RequestUpdate, OldResourceProperties: map[string]any{"Table": "old"}, ResourceProperties: map[string]any{"Table": "new"},
+			RequestType: cfn.RequestUpdate, OldResourceProperties: map[string]any{"Table": "old"}, ResourceProperties: map[string]any{"Table": "new", "MarketRole": "all"},
 		}
 		w.check(f.Provision("api", move)) // as to a restored one
 

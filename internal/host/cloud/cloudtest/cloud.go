@@ -103,7 +103,7 @@ func (c *Cloud) Deploy(parameters map[string]string, root string) error {
 		c.stack, next, c.root, root, c.warm = next, c.stack, root, c.root, map[string][]lambda.Handler{}
 	}
 	c.locked(swap)
-	if err = c.Provision("api", cfn.Event{RequestType: cfn.RequestUpdate}); err != nil {
+	if err = c.Provision("api", cfn.Event{RequestType: cfn.RequestUpdate, ResourceProperties: map[string]any{"MarketRole": next.Property("Prepare", "MarketRole")}}); err != nil {
 		c.locked(swap)
 	}
 	return err
