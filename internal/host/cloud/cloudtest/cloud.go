@@ -102,8 +102,9 @@ func (c *Cloud) Deploy(parameters map[string]string, root string) error {
 	swap := func() {
 		c.stack, next, c.root, root, c.warm = next, c.stack, root, c.root, map[string][]lambda.Handler{}
 	}
+	update := cfn.Event{RequestType: cfn.RequestUpdate, ResourceProperties: map[string]any{"MarketRole": next.Property("Prepare", "MarketRole")}}
 	c.locked(swap)
-	if err = c.Provision("api", cfn.Event{RequestType: cfn.RequestUpdate, ResourceProperties: map[string]any{"MarketRole": next.Property("Prepare", "MarketRole")}}); err != nil {
+	if err = c.Provision("api", update); err != nil {
 		c.locked(swap)
 	}
 	return err
