@@ -95,7 +95,7 @@ func (s *site) create(ctx context.Context, target string) error {
 	signIn, err := client.Get[client.SignIn](ctx, &client.Client{URL: s.Outputs["ApiUrl"]}, "/v1/sign-in")
 	for _, account := range []string{"operator-1", "operator-2", "admin", "auditor", outsider} {
 		if err == nil {
-			s.tokens[account], err = s.SignIn(ctx, signIn.ClientID, account, strings.Fields(accounts[account])[0])
+			s.tokens[account], err = s.SignIn(ctx, signIn.ClientID, account, strings.Fields(accounts[account])...)
 		}
 	}
 	return err

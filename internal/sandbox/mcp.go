@@ -105,7 +105,7 @@ func addTool[In, Out any](server *mcp.Server, name string, readOnly bool, run fu
 	server.AddTool(tool, func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var in In
 		if json.Unmarshal(r.Params.Arguments, &in) != nil {
-			return &mcp.CallToolResult{IsError: true, StructuredContent: problemOf(refuse(http.StatusBadRequest, "the arguments are not the expected JSON"))}, nil
+			return &mcp.CallToolResult{IsError: true, StructuredContent: problemOf(refuse(http.StatusBadRequest, "the arguments are not the expected JSON"))}, nil //nolint:nilerr // it is the result
 		}
 		out, err := run(ctx, in)
 		if err != nil {

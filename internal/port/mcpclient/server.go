@@ -204,7 +204,7 @@ func (s *Server) compare(ctx context.Context, session *mcp.ClientSession) error 
 			prompts = slices.DeleteFunc(prompts, func(name string) bool { return name == prompt.Name })
 		}
 	}
-	if missing := append(tools, prompts...); len(missing) > 0 {
+	if missing := slices.Concat(tools, prompts); len(missing) > 0 {
 		return fmt.Errorf("%w: it does not have %s; correct the name, or take it out", ErrGrant, missing[0])
 	}
 	s.mu.Lock()

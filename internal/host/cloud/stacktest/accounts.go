@@ -22,7 +22,7 @@ func (s *Stack) Credentials(account string) (name, password string) {
 // SignIn makes a person with one role and returns an ID token, which lasts an hour.
 // People use the hosted pages. So that no scenario needs a browser for a token,
 // this opens the client to administrators' calls.
-func (s *Stack) SignIn(ctx context.Context, client, account, role string) (string, error) {
+func (s *Stack) SignIn(ctx context.Context, client, account string, roles ...string) (string, error) {
 	pool, id := cognito.NewFromConfig(s.aws), new(s.Outputs["UserPoolId"])
 	if err := s.allowPasswords(ctx, pool, client); err != nil {
 		return "", err
@@ -33,7 +33,11 @@ func (s *Stack) SignIn(ctx context.Context, client, account, role string) (strin
 		UserAttributes: []types.AttributeType{{Name: new("email"), Value: &name}},
 	})
 	_, set := pool.AdminSetUserPassword(ctx, &cognito.AdminSetUserPasswordInput{UserPoolId: id, Username: &name, Password: &password, Permanent: true})
-	_, added := pool.AdminAddUserToGroup(ctx, &cognito.AdminAddUserToGroupInput{UserPoolId: id, Username: &name, GroupName: &role})
+	var added error
+	for _, role := range roles {
+		_, err := pool.AdminAddUserToGroup(ctx, &cognito.AdminAddUserToGroupInput{UserPoolId: id, Username: &name, GroupName: &role})
+		added = errors.Join(added, err)
+	}
 	out, err := pool.AdminInitiateAuth(ctx, &cognito.AdminInitiateAuthInput{
 		UserPoolId: id, ClientId: &client, AuthFlow: types.AuthFlowTypeAdminUserPasswordAuth,
 		AuthParameters: map[string]string{"USERNAME": name, "PASSWORD": password},

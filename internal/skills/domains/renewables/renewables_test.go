@@ -19,11 +19,11 @@ func TestEEG(t *testing.T) {
 
 // forms begins with the Marktprämie, and changes to the Ausfallvergütung and back on these days of 2026.
 func forms(changes ...string) string {
-	all := `"sales_forms": [{"form": "marktpraemie", "from": "2020-06-01", "notified": false}`
+	all := []string{`"sales_forms": [{"form": "marktpraemie", "from": "2020-06-01", "notified": false}`}
 	for i, day := range changes {
-		all += fmt.Sprintf(`, {"form": %q, "from": "2026-%s", "notified": true}`, []string{"ausfallverguetung", "marktpraemie"}[i%2], day)
+		all = append(all, fmt.Sprintf(`{"form": %q, "from": "2026-%s", "notified": true}`, []string{"ausfallverguetung", "marktpraemie"}[i%2], day))
 	}
-	return all + "]"
+	return strings.Join(all, ", ") + "]"
 }
 
 func TestCompliance(t *testing.T) {
