@@ -843,7 +843,7 @@ Resources:
                 Resource: *tableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["decision#*", "definition#*", "agent#*", "case#*", "counsel#*", "event#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "memory#*", "outbox#*", "run#*", "standing#*", "tally#*", "tie#*", "trust#*", "unknown#*", "webhook#*", "workload#*"]
+                    dynamodb:LeadingKeys: ["decision#*", "definition#*", "agent#*", "case#*", "counsel#*", "event#*", "facts#*", "heartbeat#*", "journal#*", "log#*", "memory#*", "outbox#*", "run#*", "standing#*", "talk#*", "tally#*", "tie#*", "trust#*", "unknown#*", "webhook#*", "workload#*"]
               - &useDataKeys
                 Effect: Allow
                 Action: [dynamodb:GetItem, dynamodb:PutItem]

@@ -31,10 +31,11 @@ const self = sandbox.DefaultSelf
 // start is a Tuesday, 10:00 in Berlin.
 var start = time.Date(2026, 11, 10, 9, 0, 0, 0, time.UTC)
 
-// accounts maps each account to its roles. The last two are agents that were given a person's role.
+// accounts maps each account to its roles. The last ones are agents that were given a person's role.
 var accounts = map[string]string{
 	"operator-1": "operator", "operator-2": "operator", "admin": "admin", "deputy": "deputy",
 	"auditor": "auditor", "producer": "producer", "agent:helper": "operator", outsider: "outside-agent admin",
+	"agent:analyst": "admin", "agent:my-agent": "admin", "agent:improvement-crew": "admin", "agent:" + handler: "admin",
 }
 
 var issuerKey = sync.OnceValues(func() (*rsa.PrivateKey, error) { return rsa.GenerateKey(rand.Reader, 2048) })

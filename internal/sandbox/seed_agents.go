@@ -90,6 +90,13 @@ func (d *morning) newcomers() {
 	d.publish("kundenhochlauf_quellstand", supply{nbSound, from, written})
 }
 
+// bounces give the improvement crew something to find: two mails to the silent partner have come back.
+func (d *morning) bounces() {
+	for _, ago := range []time.Duration{3 * time.Hour, 2 * time.Hour} {
+		d.writeBack(nbSilent, "[MP-ID "+nbSilent+"] Ausstehende Antwort", "bounce", d.now.Add(-ago))
+	}
+}
+
 // settlement is the last month whose Erstaufschlag is over, with a sound series, one with gaps, one that
 // is not what our own books say, and one that was never activated. A mail about each puts it right.
 func (d *morning) settlement() {
@@ -152,6 +159,7 @@ func (m *Market) SeedAgents(ctx context.Context) error {
 			day.settlement()
 			day.schedules()
 			day.newcomers()
+			day.bounces()
 		}
 		return nil
 	})

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -36,7 +37,7 @@ func All(m *mako.Mako, s Settings) []skill.Skill {
 		all = append(all, activation)
 	}
 	active, _ := s.Specialists.Active() // Check has passed them
-	return append(all, specialist.Skills(&m.Site, active)...)
+	return slices.Concat(all, specialist.Skills(&m.Site, active), staff())
 }
 
 // Settings are the keys of the configuration that belong to single skills.
@@ -71,7 +72,9 @@ func Definitions(on Thresholds) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	maps.DeleteFunc(definitions, func(slug string, _ []byte) bool { return slug != Lead && !Has(specialist.BKV) })
+	maps.DeleteFunc(definitions, func(slug string, _ []byte) bool {
+		return slug != Lead && !Has(specialist.BKV) && !slices.ContainsFunc(staff(), func(s skill.Skill) bool { return s.Name == slug })
+	})
 	active, err := on.Active()
 	for _, s := range active {
 		definitions[s.Slug] = s.Definition()

@@ -87,6 +87,8 @@ type Definition struct {
 	ModelWait Window `json:"model_wait"`
 	Memory    bool   `json:"memory"`
 
+	Tiers *Tiers `json:"tiers,omitempty"`
+
 	Rules []rules.Rule `json:"rules,omitempty"`
 }
 
@@ -161,5 +163,5 @@ func (d *Definition) validate() error {
 	case d.Caps.Subjects < 1 || d.Caps.Proposals < 1:
 		return errors.New("caps.subjects and caps.proposals must be at least 1")
 	}
-	return d.validateModels()
+	return cmp.Or(d.validateModels(), d.validateStaff())
 }

@@ -49,7 +49,7 @@ func (in Inspector) Inspect(a *Agent) (faults []string) {
 		fault("mode is coded, so nothing uses what data_class, models or memory grants; remove that, or choose a mode with a model")
 	}
 	sweeps := len(a.schedules) > 0
-	if !sweeps && !slices.ContainsFunc(a.Triggers, func(t Trigger) bool { return t.Event != "" }) {
+	if !sweeps && !a.Converses() && !slices.ContainsFunc(a.Triggers, func(t Trigger) bool { return t.Event != "" }) {
 		fault("triggers has no event and no cron, so no finding would reach anybody; add one")
 	}
 	for _, check := range a.Checks {

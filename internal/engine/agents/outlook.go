@@ -22,7 +22,7 @@ func (a *Agent) Connected(ctx context.Context, db *store.DB) (bool, error) {
 			return connected, err
 		}
 	}
-	return false, nil
+	return a.Slug == Crew, nil
 }
 
 // Expected returns the subjects that the calendar calls for at a moment.

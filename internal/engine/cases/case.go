@@ -153,6 +153,8 @@ type Request struct {
 	// Call, if set, is asked for in place of the remedy. Number tells it from the case's other such calls.
 	Call   *skill.Call `json:"call,omitempty"`
 	Number int         `json:"number,omitzero"`
+	// Steered means that the person's own agent has prepared it.
+	Steered bool `json:"steered,omitzero"`
 }
 
 // An Action is the last thing that our side did about a case.

@@ -65,6 +65,14 @@ func Get(ctx context.Context, tx *store.Tx, author Author, id string) (*Handle, 
 // As attributes further records to another principal.
 func (h *Handle) As(who policy.Principal) { h.author = Author{By: who} }
 
+// RecordFor is [Handle.Record] for one record by another author.
+func (h *Handle) RecordFor(author Author, kind string, e Entry) {
+	own := h.author
+	h.author = author
+	h.Record(kind, e)
+	h.author = own
+}
+
 // Record appends to the timeline and saves the case.
 func (h *Handle) Record(kind string, e Entry) {
 	e.Author, e.Status, e.Outcome = h.author, h.Status, h.Outcome

@@ -83,6 +83,8 @@ func (w *Workshop) Adopt(ctx context.Context, who policy.Principal, id, digest s
 			return nil
 		case !who.Apart(*first):
 			return fmt.Errorf("%w: you have signed this change, and it widens the agent, so another person must adopt it", policy.ErrDenied)
+		case slices.Contains(j.Widenings, "tiers") && !w.mayGrant(*first) && !w.mayGrant(who):
+			return fmt.Errorf("%w: one of the two who move the line between the tiers must be an administrator", policy.ErrDenied)
 		default:
 			signers = []policy.Principal{*first, who}
 		}
@@ -96,6 +98,10 @@ func (w *Workshop) Adopt(ctx context.Context, who policy.Principal, id, digest s
 		return err
 	}
 	return w.Agents.Refresh(ctx)
+}
+
+func (w *Workshop) mayGrant(who policy.Principal) bool {
+	return w.Desk.Gate.Policy.AllowRoute(who, policy.GrantTier, "adopt-change") == nil
 }
 
 // judgeFor makes tx depend on the agents being as they were judged.

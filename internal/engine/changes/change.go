@@ -47,6 +47,7 @@ const (
 	Instructed Origin = "instruction"
 	Suggested  Origin = "objections"
 	Earned     Origin = "earned"
+	Surveyed   Origin = "crew"
 )
 
 // A Draft is the stored part of an improvement.
@@ -58,6 +59,8 @@ type Draft struct {
 	// Awaits is the digest that a model may still replace, and Modelled says that one has.
 	Awaits   string `json:"awaits,omitempty"`
 	Modelled bool   `json:"modelled,omitzero"`
+	// PullRequest is the address of one that was made from it.
+	PullRequest string `json:"pull_request,omitempty"`
 }
 
 func draftKey(id string) table.Key { return table.Key{Partition: cases.Partition(id), Sort: "change"} }
@@ -84,8 +87,8 @@ type Workshop struct {
 }
 
 // open makes an improvement of a draft, unless one with that name has been made before.
-func open(ctx context.Context, tx *store.Tx, by policy.Principal, name string, d Draft, f skill.Finding) (*cases.Handle, error) {
-	s, err := cases.GetStanding(ctx, tx, cases.Author{By: by}, cases.System, facts.Subject{Type: cases.Improvement, ID: name})
+func open(ctx context.Context, tx *store.Tx, by cases.Author, name string, d Draft, f skill.Finding) (*cases.Handle, error) {
+	s, err := cases.GetStanding(ctx, tx, by, cases.System, facts.Subject{Type: cases.Improvement, ID: name})
 	if err != nil || len(s.Kinds) > 0 {
 		return nil, err
 	}
@@ -134,7 +137,7 @@ func (w *Workshop) Propose(ctx context.Context, who policy.Principal, change Cha
 	}
 	f := skill.Finding{Summary: "A change to " + change.After.Slug, Explanation: fmt.Sprintf("%s has proposed it.", who)}
 	err = w.DB.Update(ctx, func(tx *store.Tx) error {
-		c, err := open(ctx, tx, who, canon.ID(16, tx.ID), Draft{Change: change, Origin: ByHand}, f)
+		c, err := open(ctx, tx, cases.Author{By: who}, canon.ID(16, tx.ID), Draft{Change: change, Origin: ByHand}, f)
 		if err != nil {
 			return err
 		}

@@ -62,7 +62,7 @@ func (w *Workshop) Instruct(ctx context.Context, who policy.Principal, caseID, w
 		}
 
 		d := Draft{Change: withRule(a, rule), Origin: Instructed, Cases: []string{caseID}}
-		c, err := open(ctx, tx, who, canon.ID(16, tx.ID), d, skill.Finding{
+		c, err := open(ctx, tx, cases.Author{By: who}, canon.ID(16, tx.ID), d, skill.Finding{
 			Summary: "A new rule for " + a.Slug, Explanation: fmt.Sprintf("%s has instructed the agent on case %s.", who, caseID),
 		})
 		if err != nil {

@@ -114,6 +114,9 @@ func (w *Workshop) Judge(ctx context.Context, c Change) (j Judgement, err error)
 		old := inspector.Inspect(j.Was)
 		j.Faults = slices.DeleteFunc(j.Faults, func(fault string) bool { return slices.Contains(old, fault) })
 	}
+	if j.Is.Line().Display == agents.Apply && (j.Was == nil || j.Was.Line().Display == agents.Off) {
+		j.Faults = append(j.Faults, "tiers.display cannot go from off to apply; use warn first, and read what the crew would do")
+	}
 	if _, off := w.Agents.Seed(slug); off {
 		j.Faults = append(j.Faults, "slug names an agent that the configuration has switched off; take it out of disabled_agents first")
 	}

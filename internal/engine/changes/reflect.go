@@ -63,7 +63,7 @@ func (w *Workshop) promote(ctx context.Context, a *agents.Agent, r trust.Record)
 		d.Restores = r.Tool
 	}
 	return w.DB.Update(ctx, func(tx *store.Tx) error {
-		_, err := open(ctx, tx, a.Principal(), canon.ID(16, a.Slug, r.Tool, string(r.Next), store.Stamp(r.Since)), d, skill.Finding{
+		_, err := open(ctx, tx, cases.Author{By: a.Principal()}, canon.ID(16, a.Slug, r.Tool, string(r.Next), store.Stamp(r.Since)), d, skill.Finding{
 			Summary: fmt.Sprintf("%s has earned %s with %s", a.Slug, r.Next, r.Tool),
 			Explanation: fmt.Sprintf("People have approved %d of %d proposals unchanged. With 95 %% confidence the rate is at least %d %%, and our threshold is %d %%.",
 				r.Unchanged, r.Decided, int(100*r.Bound()), int(math.Round(100*r.Threshold))),
@@ -110,7 +110,7 @@ func suggestion(ctx context.Context, tx *store.Tx, a *agents.Agent, c *cases.Cas
 		rule.Text = germanSuggestion
 	}
 	d.Change, d.Origin = withRule(a, rule), Suggested
-	_, err := open(ctx, tx, a.Principal(), canon.ID(16, a.Slug, rule.When), d, skill.Finding{
+	_, err := open(ctx, tx, cases.Author{By: a.Principal()}, canon.ID(16, a.Slug, rule.When), d, skill.Finding{
 		Summary:     "A new rule for " + a.Slug,
 		Explanation: fmt.Sprintf("People have rejected or edited its proposals in the like cases %s.", strings.Join(d.Cases, ", ")),
 	})

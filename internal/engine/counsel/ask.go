@@ -125,6 +125,8 @@ func (q *question) prepare(ctx context.Context, tx *store.Tx, run *runs.Run) (St
 		return q.unanswered(inquiry.DeploymentBudget, need), nil
 	case !q.agent.Budget.Month.Allows(agent):
 		return q.unanswered(inquiry.AgentBudget, need), nil
+	case q.agent.Converses() && !q.agent.Budget.Run.Allows(q.spent.Plus(run.Cost).Plus(most)):
+		return q.unanswered(inquiry.ConversationBudget, need), nil
 	case !q.agent.Budget.Run.Allows(run.Cost.Plus(most)):
 		return q.unanswered(inquiry.RunBudget, need), nil
 	}

@@ -36,6 +36,7 @@ type Office struct {
 	Key []byte
 	// Redraft takes what a model has made of an instruction, or nil.
 	Redraft func(context.Context, *cases.Handle, *inquiry.Drafted) error
+	Figures Figures
 }
 
 // A Model is one that the configuration names.

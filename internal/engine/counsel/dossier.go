@@ -102,14 +102,14 @@ func goalOf(a *agents.Agent) string {
 	lines := []string{a.Goal}
 	for _, r := range a.Book() {
 		if r.Condition == nil {
-			lines = append(lines, "Rule "+r.ID+": "+masked(r.Text))
+			lines = append(lines, "Rule "+r.ID+": "+Masked(r.Text))
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-// masked returns an operator's words without what could be a customer's number or address.
-func masked(words string) string { return ident.MaskEmails(ident.MaskLocations(words)) }
+// Masked returns an operator's words without what could be a customer's number or address.
+func Masked(words string) string { return ident.MaskEmails(ident.MaskLocations(words)) }
 
 // add counts a case that is known already only for the values that are new.
 func (t *tally) add(values skill.Values, known bool) {

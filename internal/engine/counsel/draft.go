@@ -15,7 +15,7 @@ func (o *Office) Draft(ctx context.Context, a *agents.Agent, improvement *cases.
 		return false, nil
 	}
 	tx := improvement.Tx
-	in.Words = masked(in.Words)
+	in.Words = Masked(in.Words)
 	entry{Case: improvement.ID, Instruction: &in, At: tx.Now}.add(tx, a, toDraft, improvement.ID)
 	return true, outbox.Join(ctx, tx, task(a.Slug, tx.Now.Add(landing+gathering).Truncate(gathering)))
 }

@@ -37,6 +37,9 @@ func (o *Office) Exits(a *agents.Agent) (all []Exit) {
 	if a.Memory {
 		add("memory", "The model's own earlier note on the subject", inquiry.Planning, skill.Market)
 	}
+	if a.Converses() {
+		return all
+	}
 	add("text", "The partner's free text", inquiry.Reading, skill.PartnerText)
 	add("text.numbers", "Long numbers in that text, which are otherwise masked", inquiry.Reading, skill.PartnerText, skill.Location, skill.Customer)
 	add("text.emails", "Mail addresses in that text, which are otherwise masked", inquiry.Reading, skill.PartnerText, skill.Customer)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
+	"github.com/klaerfall/klaerfall/internal/engine/budgets"
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
@@ -38,7 +39,7 @@ func (o *Office) conduct(ctx context.Context, a *agents.Agent, s sitting, shiftE
 		return nil, err
 	}
 	if t.Verdict == nil {
-		live := &session{Office: o, agent: a, sitting: s, cleared: t.cleared, tape: tape{steps: t.Steps}, shiftEnd: shiftEnd}
+		live := &session{Office: o, agent: a, sitting: s, cleared: t.cleared, spent: t.Spent, tape: tape{steps: t.Steps}, shiftEnd: shiftEnd}
 		if t.Verdict, err = live.conclude(ctx, t.Dossier); err != nil {
 			return nil, err
 		}
@@ -57,6 +58,7 @@ type session struct {
 	agent    *agents.Agent
 	sitting  sitting
 	cleared  clearance
+	spent    budgets.Amount
 	tape     tape
 	shiftEnd time.Time
 }

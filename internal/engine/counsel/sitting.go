@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
+	"github.com/klaerfall/klaerfall/internal/engine/budgets"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
@@ -108,6 +109,8 @@ type briefing struct {
 	Cases   []string        `json:"cases"`
 	Cleared clearance       `json:"cleared"`
 	Dossier inquiry.Dossier `json:"dossier"`
+	// Spent is what the earlier questions of a conversation have cost.
+	Spent budgets.Amount `json:"spent,omitzero"`
 }
 
 // standing returns the entries whose cases still have use for an answer.

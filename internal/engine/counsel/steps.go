@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/klaerfall/klaerfall/internal/engine/budgets"
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
@@ -49,6 +50,9 @@ type Step struct {
 	Tool    string `json:"tool,omitempty"`
 	Subject string `json:"subject,omitempty"`
 	Result  string `json:"result,omitempty"`
+	// Chart and Known are those of a [Figure].
+	Chart jsontext.Value `json:"chart,omitempty"`
+	Known bool           `json:"known,omitzero"`
 }
 
 // A Transcript is what a consultation's chain says.
@@ -58,6 +62,8 @@ type Transcript struct {
 	Steps   []Step
 	// Verdict is nil until the run has concluded.
 	Verdict *inquiry.Verdict
+	// Spent is what the conversation had cost before this run.
+	Spent budgets.Amount
 
 	cleared clearance
 }
@@ -74,7 +80,7 @@ func Transcribe(records []journal.Record) (*Transcript, error) {
 		case briefed:
 			var b briefing
 			err = json.Unmarshal(r.Payload.Data, &b)
-			t.Cases, t.Dossier, t.cleared = b.Cases, &b.Dossier, b.Cleared
+			t.Cases, t.Dossier, t.Spent, t.cleared = b.Cases, &b.Dossier, b.Spent, b.Cleared
 		case concluded:
 			err = json.Unmarshal(r.Payload.Data, &t.Verdict)
 		case Asking, Answered, Postponed, Unanswered, Reused, Looked:

@@ -13,6 +13,10 @@ import (
 func askDigest(p inquiry.Purpose, r model.Request) string { return canon.Hash([]any{p, r}) }
 func readDigest(tool, subject string) string              { return canon.Hash([]string{tool, subject}) }
 
+func figuresDigest(tool string, arguments inquiry.FigureArguments) string {
+	return readDigest(tool, canon.Hash(arguments))
+}
+
 // A divergence means that the inquiry now does something other than what is recorded.
 type divergence string
 
@@ -56,6 +60,14 @@ func (t *tape) Read(_ context.Context, tool, subject string) (string, error) {
 		return "", err
 	}
 	return step.Result, nil
+}
+
+func (t *tape) Figures(_ context.Context, tool string, arguments inquiry.FigureArguments) (string, bool, error) {
+	step, err := t.next(figuresDigest(tool, arguments), "call the tool "+tool)
+	if err != nil {
+		return "", false, err
+	}
+	return step.Result, step.Known, nil
 }
 
 func (s *Step) outcome() (model.Response, error) {

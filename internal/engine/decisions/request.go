@@ -56,33 +56,43 @@ func (d *Desk) Request(ctx context.Context, who policy.Principal, id, tool strin
 		return invalid("no agent may ever use %s; do that in the market system", tool)
 	}
 	return d.work(ctx, who, id, func(c *cases.Handle, p *proposals.Handle) error {
-		a, err := d.checking(c)
-		if err != nil {
-			return err
-		}
-		call, err := d.offered(ctx, who, c.Case, tool, changes)
-		if err == nil {
-			err = d.admitAgent(ctx, who, c, p, call)
-		}
-		if err != nil {
-			return err
-		}
-		c.Request = &cases.Request{By: who.ID, Fingerprint: c.Finding.Fingerprint(), Call: call, Number: c.Proposals + 1}
-		if c.RequestedFor = ""; who.For != nil {
-			c.RequestedFor = who.Holder().ID
-		}
-		plan, err := d.draft(ctx, a, c, call)
-		if err != nil {
-			return err
-		}
-		c.Basis = c.Situation(&c.Finding)
-		c.Record("requested", cases.Entry{Text: fmt.Sprintf("%s asked for %s to be proposed.", who, tool), Reason: reason})
-		if a, err = trust.Lowered(ctx, c.Tx, a, tool); err != nil {
-			return err
-		}
-		d.Gate.Offer(a, c, p, plan)
-		return nil
+		return d.request(ctx, who, c, p, wish{tool: tool, changes: changes, reason: reason})
 	})
+}
+
+type wish struct {
+	tool, reason string
+	changes      json.RawMessage
+	steered      bool
+}
+
+func (d *Desk) request(ctx context.Context, who policy.Principal, c *cases.Handle, p *proposals.Handle, w wish) error {
+	a, err := d.checking(c)
+	if err != nil {
+		return err
+	}
+	call, err := d.offered(ctx, who, c.Case, w.tool, w.changes)
+	if err == nil {
+		err = d.admitAgent(ctx, who, c, p, call)
+	}
+	if err != nil {
+		return err
+	}
+	c.Request = &cases.Request{By: who.ID, Fingerprint: c.Finding.Fingerprint(), Call: call, Number: c.Proposals + 1, Steered: w.steered}
+	if c.RequestedFor = ""; who.For != nil {
+		c.RequestedFor = who.Holder().ID
+	}
+	plan, err := d.draft(ctx, a, c, call)
+	if err != nil {
+		return err
+	}
+	c.Basis = c.Situation(&c.Finding)
+	c.Record("requested", cases.Entry{Text: fmt.Sprintf("%s asked for %s to be proposed.", who, w.tool), Reason: w.reason})
+	if a, err = trust.Lowered(ctx, c.Tx, a, w.tool); err != nil {
+		return err
+	}
+	d.Gate.Offer(a, c, p, plan)
+	return nil
 }
 
 // admitAgent lets someone else's agent ask once for each finding, so that it cannot keep a case from people.

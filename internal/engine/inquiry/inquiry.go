@@ -27,6 +27,8 @@ const (
 	Read        Task = "read"        // say what partners' texts come down to
 	Sort        Task = "sort"        // the same, and how sure that is
 	Draft       Task = "draft"       // say which findings an operator's words are about, and what is to happen to them
+	Analyse     Task = "analyse"     // read figures, and answer a person's question from them
+	Assist      Task = "assist"      // answer a person's question about cases, and perhaps prepare a proposal
 )
 
 // A Purpose names one of an agent's two models.
@@ -57,6 +59,7 @@ type Dossier struct {
 	Meanings []skill.Meaning `json:"meanings,omitempty"`
 
 	Instruction *Instruction `json:"instruction,omitempty"`
+	Exchange    *Exchange    `json:"exchange,omitempty"`
 }
 
 // A Tool is a [skill.Read] by name.
@@ -72,6 +75,8 @@ type World interface {
 	Ask(ctx context.Context, p Purpose, r model.Request) (model.Response, error)
 	// Read returns cleared values only.
 	Read(ctx context.Context, tool, subject string) (string, error)
+	// Figures also reports whether anything had been counted in that period.
+	Figures(ctx context.Context, tool string, arguments FigureArguments) (text string, known bool, _ error)
 }
 
 // A Verdict is what came of an inquiry. With a setback, it holds nothing of the model's.
@@ -86,6 +91,9 @@ type Verdict struct {
 	// Readings has one for each of the dossier's texts.
 	Readings []Sense  `json:"readings,omitempty"`
 	Rule     *Drafted `json:"rule,omitempty"`
+	// Unknown means that the explanation says why a person's question has no answer.
+	Unknown  bool      `json:"unknown,omitzero"`
+	Prepared *Prepared `json:"prepared,omitempty"`
 }
 
 // Conduct carries an inquiry out.
@@ -97,6 +105,10 @@ func Conduct(ctx context.Context, w World, d *Dossier) (v Verdict, err error) {
 		v, err = investigate(ctx, w, d)
 	case Draft:
 		v, err = draft(ctx, w, d.Instruction)
+	case Analyse:
+		v, err = analyse(ctx, w, d)
+	case Assist:
+		v, err = assist(ctx, w, d)
 	case Read, Sort:
 		v, err = readAll(ctx, w, d)
 	default:

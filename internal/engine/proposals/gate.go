@@ -109,7 +109,7 @@ func (g *Gate) Offer(a *agents.Agent, c *cases.Handle, earlier *Handle, plan *Pl
 		p.Editor = c.Edit.By
 	}
 	if c.Requested(&c.Finding) {
-		p.Requester = c.Request.By
+		p.Requester, p.Steered = c.Request.By, p.Steered || c.Request.Steered
 	} else {
 		p.Autonomous = Autonomous(a, tool, c.Case)
 	}

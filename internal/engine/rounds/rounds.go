@@ -22,6 +22,7 @@ type Rounds struct {
 	DB     *store.DB
 	Agents *agents.Live
 	Gate   *proposals.Gate
+	Survey Survey
 }
 
 // Run carries a run on from its cursor to its end. Each commit moves the cursor
@@ -80,6 +81,10 @@ func (r *Rounds) step(ctx context.Context, tx *store.Tx, doc *store.Doc[runs.Run
 	case !run.Sweeps():
 	case a.Halted != nil:
 		err := haltSweep(ctx, tx, a, run)
+		record(tx, doc, nil)
+		return err
+	case a.Slug == agents.Crew:
+		err := r.survey(ctx, tx, a, run)
 		record(tx, doc, nil)
 		return err
 	case run.Cursor == "":

@@ -29,6 +29,9 @@ func (r *Rounds) RunNow(ctx context.Context, who policy.Principal, slug, key str
 	if a.Halted != nil {
 		return nil, fmt.Errorf("%w: %s has halted the agent; let it go on first", ErrParameters, a.Halted.By)
 	}
+	if a.Converses() {
+		return nil, fmt.Errorf("%w: this agent has no rounds; ask it a question", ErrParameters)
+	}
 	for _, s := range scope.Subjects {
 		if !a.Covers(s.Type) {
 			return nil, fmt.Errorf("%w: the agent has no check for a subject of type %q; use one of %v", ErrParameters, s.Type, a.SubjectTypes())

@@ -15,7 +15,7 @@ import (
 // ReadKind is that of a record with what other systems have answered about one subject.
 const ReadKind = "read"
 
-// A ReadMark lets retention find such a record.
+// A ReadMark lets retention find such a record, or a person's question.
 type ReadMark struct {
 	Run string    `json:"run"`
 	Seq int       `json:"seq"`
@@ -33,6 +33,11 @@ func (m *ReadMark) Indexes() [3]table.Key {
 func RecordReadings(tx *store.Tx, r *Run, subject facts.Subject, readings []skill.Reading) {
 	journal.AppendSealed(tx, Chain(r.ID), &r.Chain, ReadKind, readings)
 	store.Tie(tx, subject.String(), Chain(r.ID))
+	Perish(tx, r)
+}
+
+// Perish has retention erase a run's content, counted from now.
+func Perish(tx *store.Tx, r *Run) {
 	store.Add(tx, table.Key{Partition: Key(r.ID).Partition, Sort: ReadKind + "#" + strconv.Itoa(r.Chain.Seq)}, ReadMark{r.ID, r.Chain.Seq, tx.Now})
 }
 

@@ -80,6 +80,9 @@ func (c *Config) seed(live *agents.Live, slug string, bundled []byte) (agents.Se
 	}
 	var set map[string]any
 	_ = yaml.Unmarshal(c.Agents[slug], &set) // Parse has read it
+	if _, moved := set["tiers"]; moved {
+		return seed, errors.New("tiers have no place in the configuration, since two people must sign them; save them with `klaerfall agents apply`")
+	}
 	for key, value := range set {
 		seed.Configured[key] = canon.ID(12, fmt.Sprint(value))
 	}

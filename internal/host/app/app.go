@@ -25,6 +25,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/engine/sources"
+	"github.com/klaerfall/klaerfall/internal/engine/talks"
 	"github.com/klaerfall/klaerfall/internal/host/telemetry"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
@@ -35,10 +36,12 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/report/crew"
 	"github.com/klaerfall/klaerfall/internal/report/notices"
 	"github.com/klaerfall/klaerfall/internal/report/webhooks"
 	"github.com/klaerfall/klaerfall/internal/serve/api"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
+	"github.com/klaerfall/klaerfall/internal/serve/figures"
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
@@ -158,6 +161,7 @@ func New(c Config, b Backends) (*App, error) {
 		Counsel: &counsel.Office{
 			DB: db, Agents: active, Policy: policies, Models: c.Models.Assemble(b.Connect),
 			Budget: c.ModelBudget.limit(), Withheld: c.Withhold.classes(), Key: b.ObjectKey, Redraft: changes.Redraft,
+			Figures: figures.Reader{DB: db, Agents: active}.Serve,
 		},
 		rounds:   &rounds.Rounds{DB: db, Agents: active, Gate: gate},
 		executor: &decisions.Executor{Desk: desk, Instance: rand.Text(), Alone: b.Alone},
@@ -168,6 +172,7 @@ func New(c Config, b Backends) (*App, error) {
 		site:     &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b, servers: servers, thresholds: c.Specialists,
 	}
 	a.workshop = &changes.Workshop{DB: db, Agents: active, Desk: desk, Drafter: a.Counsel.Draft}
+	a.rounds.Survey = crew.Crew{Workshop: a.workshop}.Survey
 	return a, a.assembleCustody(c, b)
 }
 
@@ -189,6 +194,7 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 		Specialists: specialists, Servers: a.servers,
 		Protocols: a.protocols(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes.ServeHTTP(w, r) })),
 		DB:        a.DB, Door: a.Door, Sources: a.Sources, Rounds: a.rounds, Desk: a.Desk, Counsel: a.Counsel, Site: a.site,
+		Talks:  &talks.Parlour{DB: a.DB, Counsel: a.Counsel, Desk: a.Desk},
 		Notary: a.notary, Eraser: a.eraser, Webhooks: a.webhooks,
 		Agents: a.Agents, Workshop: a.workshop, Policy: a.Policy, Producers: a.Producers, Verify: verifier.Verify, Log: a.backends.Log,
 		Limits: api.Limits{

@@ -113,7 +113,7 @@ func (c *Config) serve(a *agents.Agent) error {
 	_, plans := c.Models[names.Planning]
 	_, reads := c.Models[names.Reading]
 	switch {
-	case a.Mode == agents.Coded:
+	case a.Mode == agents.Coded, !plans && a.Converses() && a.Models.Planning == "": // that one says so when it is asked
 		return nil
 	case !plans:
 		return fmt.Errorf("mode is %s, and there is no model %q; define it under models, or use mode: coded", a.Mode, names.Planning)

@@ -60,6 +60,9 @@ func (a *App) handle(ctx context.Context, task outbox.Task) (err error) {
 	case outbox.Cron:
 		return a.rounds.Cron(ctx, task)
 	case outbox.Consult:
+		if task.Run != "" {
+			return a.Counsel.Answer(ctx, task)
+		}
 		return a.Counsel.Consult(ctx, task.Agent)
 	case outbox.Execute:
 		return a.executor.Execute(ctx, task.Proposal)

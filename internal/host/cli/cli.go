@@ -53,7 +53,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		assignCommand(), commentCommand(), snoozeCommand(), triageCommand("wake", "End a snooze"), activityCommand(), absencesCommand(), partnersCommand())
 	group(root, "market", "Follow the market:", deadlinesCommand(), onboardingCommand(), sortCommand(), settlementCommand(), ledgersCommand())
 	group(root, "agents", "Look after the agents:", agentsCommand(), instructCommand(), improvementCommand(), adoptCommand(), policyCommand(),
-		runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand(), mcpCommand())
+		runCommand(), runsCommand(), cancelCommand(), replayCommand(), analyticsCommand(), askCommand(), crewCommand(), pullRequestCommand(), mcpCommand())
 	group(root, "models", "Look after the models:", egressCommand(), budgetsCommand(), memoryCommand(), forgetCommand())
 	group(root, "record", "Look after the record:", exportCommand(), logCommand(), eraseCommand(), erasuresCommand(), holdsCommand(), resumeCommand())
 	group(root, "stack", "Look after a stack on AWS:", redriveCommand())

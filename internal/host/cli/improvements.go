@@ -53,19 +53,14 @@ func adoptCommand() *cobra.Command {
 const shortDigest = 24
 
 func awaitBacktest(ctx context.Context, c *call, i client.Improvement) (_ client.Improvement, err error) {
-	for pause := 10 * time.Millisecond; err == nil && !i.Backtest.Done; pause = min(2*pause, 2*time.Second) {
-		if b := i.Backtest; pause > time.Second {
+	began := time.Now()
+	err = await(ctx, c, func() (done bool, err error) {
+		if b := i.Backtest; time.Since(began) > 2*time.Second {
 			printf(c.errOut, "Backtest of %s: %d of %d cases.\n", i.ID, b.Examined, b.Total)
 		}
-		select {
-		case <-ctx.Done():
-			return i, ctx.Err()
-		case <-time.After(pause):
-			if err = c.renew(ctx); err == nil {
-				i, err = c.api.Improvement(ctx, i.ID)
-			}
-		}
-	}
+		i, err = c.api.Improvement(ctx, i.ID)
+		return i.Backtest.Done, err
+	})
 	return i, err
 }
 

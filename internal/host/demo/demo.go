@@ -10,11 +10,13 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/goccy/go-yaml"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/host/local"
 	"github.com/klaerfall/klaerfall/internal/port/auth/demoissuer"
@@ -169,7 +171,9 @@ func configure(c *app.Config, issuer string, p *ports, empty bool) {
 	c.Agents = map[string]yaml.RawMessage{}
 	bundled, _ := skills.Definitions(nil) // they are compiled in
 	for slug := range bundled {
-		c.Agents[slug] = yaml.RawMessage("autonomy: act_with_approval")
+		if !slices.Contains(agents.Staff, slug) {
+			c.Agents[slug] = yaml.RawMessage("autonomy: act_with_approval")
+		}
 	}
 	c.DayAhead.CustomerEmail, c.Onboarding.Bilanzkreise = sandbox.Address(sandbox.Customer), []string{sandbox.Bilanzkreis}
 	if !empty {

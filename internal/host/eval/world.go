@@ -80,3 +80,8 @@ func call(ctx context.Context, m *counsel.Model, r model.Request) (model.Respons
 	}
 	return client.Complete(ctx, r)
 }
+
+// Figures is never called, since no scenario is a person's question.
+func (w *world) Figures(context.Context, string, inquiry.FigureArguments) (string, bool, error) {
+	return "", false, errors.ErrUnsupported
+}

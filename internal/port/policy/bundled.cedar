@@ -40,6 +40,13 @@ permit (principal is Person in Role::"admin", action in [Action::"erasure.confir
 @id("admins-lift-the-stop")
 permit (principal is Person in Role::"admin", action == Action::"agent.start", resource);
 
+@id("admins-grant-tiers")
+permit (principal is Person in Role::"admin", action == Action::"agent.grant", resource);
+
+@id("people-ask")
+permit (principal is Person, action == Action::"agent.ask", resource)
+when { principal in [Role::"operator", Role::"admin", Role::"auditor"] };
+
 @id("admins-enter-absences")
 permit (principal is Person in Role::"admin", action == Action::"absence.manage", resource);
 
@@ -62,6 +69,9 @@ permit (principal is Agent in Role::"outside-agent", action in [Action::"case.re
 @id("outside-agents-propose")
 permit (principal is Agent in Role::"outside-agent", action in [Action::"case.work", Action::"agent.run"], resource)
 when { resource in [Route::"preview", Route::"request", Route::"propose-again", Route::"run-now"] };
+
+@id("outside-agents-link-pull-requests")
+permit (principal is Agent in Role::"outside-agent", action == Action::"agent.draft", resource == Route::"link-pull-request");
 
 // Any other class takes a permit of the deployment's own.
 @id("models-see-market-data")

@@ -98,6 +98,10 @@ const (
 	// HaltAgent pauses an agent, ends that pause, and stops all agents. LiftStop lets them go on.
 	HaltAgent Action = "agent.halt"
 	LiftStop  Action = "agent.start"
+	// GrantTier is what one of the two must have who sign a change to the crew's tiers.
+	GrantTier Action = "agent.grant"
+	// AskAgent is for one's own conversations and remembered facts.
+	AskAgent Action = "agent.ask"
 )
 
 // The actions on tools.

@@ -36,7 +36,7 @@ const (
 	Review  Kind = "review"  // Subject: every agent looks at it again, and at all that depends on it
 	Patrol  Kind = "patrol"  // Source: see whether it flows
 	Cron    Kind = "cron"    // Agent: a scheduled sweep is due
-	Consult Kind = "consult" // Agent: put the cases in its queue to its models
+	Consult Kind = "consult" // Agent: put the cases in its queue to its models; with Run: a person's question
 	Execute Kind = "execute" // Proposal: send it, or find out whether it was sent
 	Expire  Kind = "expire"  // Proposal: its time for approval is up. On AWS, the task's creation also starts the workflow
 	Attend  Kind = "attend"  // Case: end its snooze or widen its desk, if that is due

@@ -9,7 +9,7 @@ import (
 
 // sources are the files and folders under internal whose prose a page can show.
 var sources = []string{
-	"engine", "skill", "skills", "serve/api", "market/deadline", "market/edifact", "market/partner",
+	"engine", "skill", "skills", "serve/api", "report/crew", "market/deadline", "market/edifact", "market/partner",
 	"market/sheet", "market/mabis", "market/letter", "market/calendar/month.go",
 	"port/connector", "port/mcpclient", "port/mail/mail.go", "port/mail/smtp/smtp.go", "port/policy", "port/auth/auth.go",
 	"record/feed", "host/files", "host/watch/target.go", "record/facts/source.go", "record/facts/time.go", "record/facts/reader.go", "record/store/doc.go",
@@ -34,7 +34,7 @@ var exempt = []string{
 	// A CONTRL's location has the partner's reference in it, and so is quoted.
 	"market/edifact/contrl.go",
 	// A fault in the configuration stops the start.
-	"engine/agents/definition.go", "engine/agents/trigger.go", "engine/agents/window.go", "engine/agents/agent.go assemble",
+	"engine/agents/definition.go", "engine/agents/staff.go", "engine/agents/tiers.go", "engine/agents/trigger.go", "engine/agents/window.go", "engine/agents/agent.go assemble",
 	"engine/agents/desk.go checkDesk", "skills/dayahead/settings.go", "skills/settlement/settings.go", "skills/onboarding/skill.go Check",
 	"port/connector/config.go", "port/connector/route.go", "port/connector/probe.go", "port/connector/client.go New", "port/policy/policy.go Only", "port/auth/auth.go New",
 	"host/app/agents.go agents", "host/app/agents.go seed", "host/cloud/api.go prepare", "host/cloud/producers.go checkAccounts", "port/policy/producers.go Check", "host/files/files.go CheckPatterns",
@@ -52,6 +52,7 @@ var exempt = []string{
 	"skills/acknowledgements/brief.go circumstances", "briefDuty()", "skills/registration/skill.go brief",
 	"skills/onboarding/verdicts.go", "skills/mako/ledgers/tools.go tool",
 	"engine/inquiry/draft.go", "engine/changes/instruct.go instruction",
+	"engine/inquiry/analyse.go", "engine/inquiry/assist.go", "engine/inquiry/exchange.go", "engine/talks/matters.go", "skills/staff.go",
 	// A suggested rule is written in its agent's language.
 	"engine/changes/reflect.go germanSuggestion",
 	// Only the command line explains policy, and takes a definition as a file.

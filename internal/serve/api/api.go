@@ -22,6 +22,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/notary"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/sources"
+	"github.com/klaerfall/klaerfall/internal/engine/talks"
 	"github.com/klaerfall/klaerfall/internal/port/auth"
 	"github.com/klaerfall/klaerfall/internal/port/mcpclient"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
@@ -41,6 +42,7 @@ type Server struct {
 	Rounds  *rounds.Rounds
 	Desk    *decisions.Desk
 	Counsel *counsel.Office
+	Talks   *talks.Parlour
 	Site    *mako.Site
 	Notary  *notary.Notary
 	Eraser  *erasure.Eraser
@@ -82,6 +84,7 @@ func (s *Server) Handler() http.Handler {
 	s.sourceRoutes()
 	s.caseRoutes()
 	s.listingRoutes()
+	s.analyticsRoutes()
 	s.decisionRoutes()
 	s.workRoutes()
 	s.peopleRoutes()
@@ -89,6 +92,8 @@ func (s *Server) Handler() http.Handler {
 	s.agentRoutes()
 	s.rosterRoutes()
 	s.changeRoutes()
+	s.crewRoutes()
+	s.conversationRoutes()
 	s.policyRoutes()
 	s.stepRoutes()
 	s.egressRoutes()

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/budgets"
+	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -28,7 +28,7 @@ func (s *Server) budgets(ctx context.Context, _ policy.Principal, in *budgetsInp
 		limits[slug] = nil
 	}
 	for _, a := range s.Counsel.Agents.All() {
-		if _, spent := limits[a.Slug]; spent || a.Mode != agents.Coded {
+		if _, spent := limits[a.Slug]; spent || s.Counsel.Model(a, inquiry.Planning) != nil {
 			limits[a.Slug] = limitView(a.Budget.Month)
 		}
 	}

@@ -129,6 +129,7 @@ func (s *Server) improvement(ctx context.Context, id string) (view client.Improv
 	view = client.Improvement{
 		Judgement: judgementView(d.Change, j, ""), ID: id, Origin: string(d.Origin), Cases: d.Cases, YAML: agents.Export(d.After), Digest: d.Digest(),
 		Rule: onlyRule(d.Change), Restores: d.Restores, Drafting: d.Awaits != "" && c.Status != cases.Done, Modelled: d.Modelled, State: "proposed", Version: signing.Version,
+		PullRequest: d.PullRequest,
 	}
 	switch signer := signing.Signer(&d.Change, s.DB.Now()); {
 	case signing.Version > 0:

@@ -33,7 +33,6 @@ func (s *Server) listingRoutes() {
 	route(s, "GET /v1/groups", policy.ReadCase, operation("list-groups", "List the problems that several cases of a view share"), s.listGroups)
 	route(s, "GET /v1/counts", policy.ReadCase, operation("count-cases", "Count the cases in each view"), s.counts)
 	route(s, "GET /v1/activity", policy.ReadCase, operation("list-activity", "List what people and agents did, the newest first"), s.activity)
-	route(s, "GET /v1/analytics", policy.ReadAnalytics, operation("get-analytics", "Read the figures of the last weeks"), s.analytics)
 }
 
 // Searching is the part of a request that every listing of cases takes.

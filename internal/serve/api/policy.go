@@ -96,7 +96,7 @@ func (s *Server) request(q *client.Question) (func(*policy.Set) error, error) {
 }
 
 // unrouted are the rights that a route asks for besides its own.
-var unrouted = []registration{{"enter-absence", policy.ManageAbsence}, {"stand-in", policy.StandIn}, {"enter", policy.WritePartner}}
+var unrouted = []registration{{"enter-absence", policy.ManageAbsence}, {"stand-in", policy.StandIn}, {"enter", policy.WritePartner}, {"adopt-change", policy.GrantTier}}
 
 func (s *Server) routeRequest(q *client.Question, who policy.Principal) (func(*policy.Set) error, error) {
 	var rights []string

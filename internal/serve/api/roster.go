@@ -133,6 +133,9 @@ func (s *Server) agentView(ctx context.Context, a *agents.Agent, month client.Bu
 	if view.Connected, err = a.Connected(ctx, s.DB); err != nil {
 		return view, err
 	}
+	if a.Converses() {
+		view.Connected = len(view.Models) > 0
+	}
 	if view.Active && view.Connected && a.Halted == nil {
 		view.NextPass = a.NextSweep(s.DB.Now())
 	}
@@ -205,6 +208,9 @@ func (s *Server) versions(ctx context.Context, a, seed *agents.Agent) ([]client.
 func (s *Server) parts(context.Context, policy.Principal, *struct{}) (*body[client.Parts], error) {
 	parts := client.Parts{Events: event.Types()}
 	for _, sk := range s.Agents.Skills {
+		if slices.Contains(agents.Staff, sk.Name) {
+			continue
+		}
 		view := client.Skill{Name: sk.Name, Checks: []string{}, Tools: []string{}, Events: []string{}, Deadlines: []string{}}
 		for _, check := range sk.Checks {
 			if view.Checks = append(view.Checks, check.Name); check.Clock != "" && !slices.Contains(view.Deadlines, check.Clock) {

@@ -26,7 +26,7 @@ type Judgement struct {
 type Improvement struct {
 	Judgement
 	ID     string   `json:"id"`
-	Origin string   `json:"origin" enum:"person,instruction,objections,earned"`
+	Origin string   `json:"origin" enum:"person,instruction,objections,earned,crew"`
 	Cases  []string `json:"cases,omitempty" doc:"Those that gave rise to it."`
 	YAML   string   `json:"yaml"`
 	Digest string   `json:"digest" doc:"A revision and an adoption name it."`
@@ -39,6 +39,8 @@ type Improvement struct {
 	SignedBy *Person  `json:"signed_by,omitempty"`
 	Version  int      `json:"version,omitzero" doc:"The one that it has become."`
 	Backtest Backtest `json:"backtest"`
+
+	PullRequest string `json:"pull_request,omitempty" doc:"The address of one that was made from it."`
 }
 
 // A Backtest says which recorded cases a change would have treated otherwise.

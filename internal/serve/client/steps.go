@@ -13,7 +13,7 @@ type RunDetail struct {
 	Verified bool   `json:"verified" doc:"If false, nothing is taken from the record."`
 	Problem  string `json:"problem,omitempty" doc:"The first record that does not verify, unless the run is quarantined already."`
 
-	Task     string    `json:"task,omitempty" enum:"plan,investigate,read" doc:"Set for the trigger consult."`
+	Task     string    `json:"task,omitempty" enum:"plan,investigate,read,sort,draft,analyse,assist" doc:"Set for the trigger consult."`
 	Cases    []string  `json:"cases" nullable:"false" doc:"Those that a model was asked about."`
 	Steps    []Step    `json:"steps" nullable:"false"`
 	Setbacks []Setback `json:"setbacks" nullable:"false" doc:"Why its answers were not used."`

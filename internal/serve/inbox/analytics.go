@@ -22,6 +22,7 @@ func (s *server) analyticsRoutes() {
 		}
 		return v.show(frame{Title: v.t("nav.analytics"), Section: "analytics"}, analyticsPage(v, &a, agents.Items))
 	})
+	s.handle("GET "+rankingPath, showRanking)
 	s.handle("GET /inbox/analytics.csv", func(v *visit) error {
 		a, err := v.analytics()
 		if err == nil {

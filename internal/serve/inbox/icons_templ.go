@@ -28,6 +28,8 @@ var icons = map[string]string{
 	"calendar":     "M2.25 3.5h11.5v10.25H2.25ZM2.25 6.5h11.5M5.25 2v2.5M10.75 2v2.5M5.25 9v.01M8 9v.01M10.75 9v.01M5.25 11.5v.01M8 11.5v.01",
 	"knowledge":    "M8 4C6.5 2.75 4.25 2.5 2 3v9.5c2.25-.5 4.5-.25 6 1 1.5-1.25 3.75-1.5 6-1V3c-2.25-.5-4.5-.25-6 1ZM8 4v9.5",
 	"analytics":    "M3.5 13.5v-4M8 13.5v-11M12.5 13.5v-7",
+	"analyst":      ring + "M6.25 6.5A1.75 1.75 0 1 1 8 8.25V9.25M8 11.25v.01",
+	"my-agent":     "M2 3h12v8H7l-3 2.75V11H2Z",
 	"activity":     "M1.5 8h3l2-5 3 10 2-5h3",
 	"runs":         "M13.5 8a5.5 5.5 0 1 1-1.8-4.07M12.5 1.5v3h-3",
 	"sources":      "M8 2v7.5M5 6.5l3 3 3-3M2.25 10v3.5h11.5V10",
@@ -75,7 +77,7 @@ func icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(icons[name]).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 46, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 48, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

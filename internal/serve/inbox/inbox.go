@@ -61,6 +61,9 @@ func New(c Config) http.Handler {
 	s.knowledgeRoutes()
 	s.absenceRoutes()
 	s.analyticsRoutes()
+	s.talkRoutes()
+	s.handle("GET "+crewPath, fresh(showCrew))
+	s.handle("POST "+crewPath, undoSetting)
 	return s
 }
 

@@ -10,7 +10,7 @@ import (
 var categories = []string{"rejection", "registration", "counterpart_silent", "deadline", "needs_investigation", "back_office", "operations"}
 
 func showList(v *visit) error {
-	l, err := v.listing(toApprove)
+	l, err := v.listing(v.startView())
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,9 @@ func rowsOf(cases []client.Case) []row {
 
 func (v *visit) rows(l listing) (client.Page[row], error) {
 	query, path := l.query(), "/v1/cases"
+	if size := v.displayed("page_size").Value; size != "" {
+		query.Set("limit", size)
+	}
 	switch l.View {
 	case toApprove:
 		query.Del("view")

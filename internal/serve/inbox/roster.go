@@ -125,11 +125,15 @@ func standing(a client.Agent) (key, tone string) {
 		return "roster.stopped", "bad"
 	case a.Halt != nil:
 		return "roster.paused", "warn"
+	case !a.Connected && converses(a):
+		return "roster.needs_model", "plain"
 	case !a.Connected:
 		return "roster.unconnected", "plain"
 	}
 	return "roster.working", "good"
 }
+
+func converses(a client.Agent) bool { return (&agents.Definition{Slug: a.Slug}).Converses() }
 
 // roundedDown spells a share so that a bound never seems to have reached a threshold that it has not.
 func roundedDown(share float64) string { return strconv.Itoa(int(100*share+1e-9)) + " %" }

@@ -30,6 +30,8 @@ type visit struct {
 	counts client.Counts
 	// names holds those of the partners on the page that have one.
 	names map[string]string
+	// display is nil until a setting is asked for.
+	display []client.Setting
 }
 
 func (s *server) visit(w http.ResponseWriter, r *http.Request) *visit {

@@ -3,6 +3,7 @@ package onboarding
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -164,4 +165,13 @@ func addresses(text string) (found []string) {
 		}
 	}
 	return found
+}
+
+// ReplyKind is that of a finding about a mail.
+const ReplyKind = "reply"
+
+// Bounced reports whether such a finding is about a mail of ours that has come back.
+func Bounced(f *skill.Finding) bool {
+	var e replyEvidence
+	return json.Unmarshal(f.Evidence, &e) == nil && e.Name == Bounce
 }

@@ -66,7 +66,7 @@ func New(m *mako.Mako, l *ledgers.Tools, s Settings) skill.Skill {
 			o.step("partin_missing", "Our PARTIN has been sent, or has a case of its own.", feed.Sent, o.partinMissing),
 			o.step("zoe_missing", "The Zuordnungsermächtigung has been sent.", feed.Sent, o.zoeMissing),
 			o.step("master_data_missing", "The partner's PARTIN has arrived.", feed.Received, o.masterDataMissing),
-			{Name: "reply", Subject: SubjectReply, Awaits: feed.Events, Run: o.reply},
+			{Name: ReplyKind, Subject: SubjectReply, Awaits: feed.Events, Run: o.reply},
 		},
 		Tools:  append(l.ForPartners(), l.ResendNote, l.ContractState, o.contact, o.remind, o.inform, o.request, m.SendPARTIN, o.assign),
 		Source: source, Guard: m.Guard, Gauge: skill.Gauge{Subject: SubjectOnboarding, Run: o.gauge},
