@@ -1,12 +1,12 @@
 # Nothing that these targets start may look for a real AWS account.
-test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_EC2_METADATA_DISABLED := true
-test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_ACCESS_KEY_ID := test
-test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_SECRET_ACCESS_KEY := test
-test test-browser test-site test-interop test-roles screenshot bench breakages soak .tools/translated.yaml: export AWS_ENDPOINT_URL := http://127.0.0.1:1
+test test-browser test-site test-interop test-roles test-release openapi screenshot bench breakages soak .tools/translated.yaml: export AWS_EC2_METADATA_DISABLED := true
+test test-browser test-site test-interop test-roles test-release openapi screenshot bench breakages soak .tools/translated.yaml: export AWS_ACCESS_KEY_ID := test
+test test-browser test-site test-interop test-roles test-release openapi screenshot bench breakages soak .tools/translated.yaml: export AWS_SECRET_ACCESS_KEY := test
+test test-browser test-site test-interop test-roles test-release openapi screenshot bench breakages soak .tools/translated.yaml: export AWS_ENDPOINT_URL := http://127.0.0.1:1
 
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: demo build test test-browser test-site test-interop test-roles screenshot test-aws lint lint-aws bench breakages soak
+.PHONY: demo build release test test-browser test-site test-interop test-roles test-release openapi screenshot test-aws lint lint-aws bench breakages soak
 
 demo: build
 	@bin/klaerfall demo
@@ -20,6 +20,14 @@ ROLE_TAGS := $(subst $() ,,$(addprefix $(comma)role_,$(ROLES)))
 
 build:
 	go build $(if $(ROLES),-tags $(ROLE_TAGS)) -o bin/klaerfall ./cmd/klaerfall
+
+ARCHIVE = bin/klaerfall-$(shell go env GOOS)-$(shell go env GOARCH).tar.gz
+
+release:
+	rm -rf bin/release && mkdir -p bin/release/klaerfall
+	CGO_ENABLED=0 go build $(if $(ROLES),-tags $(ROLE_TAGS)) -trimpath -ldflags='-s -w' -o bin/release/klaerfall/ ./cmd/klaerfall
+	cp -R README.md docs bin/release/klaerfall/
+	tar -czf $(ARCHIVE) -C bin/release klaerfall
 
 test:
 	go test -timeout 20m ./...
@@ -39,6 +47,12 @@ test-interop: build .tools/interop/installed
 
 test-roles:
 	go test -tags roles ./infra/roles -count 1 -timeout 20m
+
+test-release openapi: release .tools/oasdiff
+	ARCHIVE=$(ARCHIVE) infra/release/run $(if $(filter openapi,$@),--accept)
+
+.tools/oasdiff:
+	GOBIN='$(CURDIR)/.tools' go install github.com/oasdiff/oasdiff@v1.39.0
 
 screenshot: .tools/browser/installed
 	go test -tags browser ./internal/acceptance -count 1 -run '^TestBrowserShowsTheDemo$$' -screenshot '$(CURDIR)/docs/inbox.png'

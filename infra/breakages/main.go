@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-var breakages = slices.Concat(inScenarios, atASite, inTheAgents, byOperators, withOthers, inTheRecord, withAModel, onAWS, inSimulation)
+var breakages = slices.Concat(inScenarios, atASite, inTheAgents, byOperators, withOthers, ofTheStaff, inTheRecord, withAModel, onAWS, inSimulation)
 
 func main() {
 	log.SetFlags(0)

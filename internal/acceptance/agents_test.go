@@ -76,7 +76,7 @@ func TestAgentsAreQuietUntilTheirSourceIsConnected(t *testing.T) {
 		w.check(err)
 		for _, a := range agents {
 			ran := slices.ContainsFunc(runs, func(r client.Run) bool { return r.Agent == a.Slug })
-			w.equal(a.Slug+" is connected, and has run", []bool{a.Connected, ran}, []bool{a.Slug == handler, a.Slug == handler})
+			w.equal(a.Slug+" is connected, and has run", []bool{a.Connected, ran}, slices.Repeat([]bool{a.Slug == handler || a.Slug == "improvement-crew"}, 2))
 			w.equal("the policy of a PARTIN to all", a.Policies["partin_fan_out"], "never")
 		}
 	}, acting)

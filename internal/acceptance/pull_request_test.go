@@ -84,15 +84,16 @@ func (f *hub) sh(dir, script string) string {
 
 // The tests of this repository are shell scripts, which run faster than Go compiles.
 const (
-	allTests = `for t in internal/serve/inbox/*_test.go; do sh $t || exit 1; done`
-	addsTest = `; echo 'grep -q bounce ` + stylesheet + `' >internal/serve/inbox/bounce_test.go`
-	restyles = `echo '.bounce { color: red }' >>` + stylesheet
+	allTests  = `for t in internal/serve/inbox/*_test.go; do sh $t || exit 1; done`
+	addsTest  = `; echo 'grep -q bounce ` + stylesheet + `' >internal/serve/inbox/bounce_test.go`
+	generates = `cp internal/serve/inbox/new.templ internal/serve/inbox/new_templ.go`
+	restyles  = `echo '.bounce { color: red }' >>` + stylesheet
 )
 
 func (f *hub) works(id, tier, worker string) error {
 	hub, err := workshop.NewHub(f.api, "hub-token", "site/klaerfall")
 	f.check(err)
-	job := workshop.Job{Case: id, Worker: worker, Test: allTests, Tier: tier, Checkout: f.checkout, Base: "main", Hub: hub, Log: f.Output(), API: f.as(outsider)}
+	job := workshop.Job{Case: id, Worker: worker, Generate: generates, Test: allTests, Tier: tier, Checkout: f.checkout, Base: "main", Hub: hub, Log: f.Output(), API: f.as(outsider)}
 	_, err = job.Run(f.ctx)
 	return err
 }
@@ -149,6 +150,8 @@ func TestAChangeBeyondItsTierIsRefusedWhole(t *testing.T) {
 			{"b", good + "; echo 'a { background: URL(//cdn.example/a.png) }' >>" + stylesheet, "fetch from outside"},
 			{"b", good + `; printf '%s\n' 'a { background: u\72l(x) }' >>` + stylesheet, "fetch from outside"},
 			{"b", good + `; echo '<img src="https&colon;//cdn.example/a.png"/>' >internal/serve/inbox/new.templ`, "fetch from outside"},
+			{"b", good + "; echo a >internal/serve/inbox/new.templ; echo b >internal/serve/inbox/new_templ.go", "not what the templates generate"},
+			{"b", good + `; echo ': "os/exec"' >internal/serve/inbox/new_test.go`, "fetch from outside"},
 			{"b", "true", "changed nothing"},
 			{"b", restyles, "has no test"},
 			{"b", restyles + "; echo true >internal/serve/inbox/new_test.go", "passes without the change"},
@@ -162,7 +165,7 @@ func TestAChangeBeyondItsTierIsRefusedWhole(t *testing.T) {
 		}
 		w.equal("branches and pull requests", []any{f.branches(), len(f.pulls)}, []any{"main", 0})
 
-		w.check(f.works(i.ID, "c", good+"; echo x >README.md"))
+		w.check(f.works(i.ID, "c", good+"; echo x >README.md; echo a >internal/serve/inbox/new.templ; "+generates))
 		w.equal("tier (c) is a draft", f.pulls[0].Draft, true)
 	})
 }

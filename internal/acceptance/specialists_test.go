@@ -214,7 +214,7 @@ func TestTheCatalogHasEverySpecialistAndTheRosterOnlyTheActive(t *testing.T) {
 	run(t, func(w *world) {
 		page, err := client.Get[client.Page[client.Agent]](w.ctx, w.API("auditor"), "/v1/agents/catalog")
 		w.check(err)
-		w.equal("agents", len(page.Items), 32)
+		w.equal("agents", len(page.Items), 35)
 		w.says(w.command("auditor", 0, "agents", "--catalog"), "sperrd act 1 "+w.definition("sperrd").Digest[:12]+" get_sperrauftrag de.accounting.sperrauftrag", "gabi-gas off 0")
 		w.says(w.inboxPage("auditor", "/inbox/agents/catalog", nil, http.StatusOK), "get_gas_day, request_allocation", "execute_werktage = 6", "unverified")
 		w.equal("a dormant one on the roster", strings.Contains(w.inboxPage("auditor", "/inbox/agents", nil, http.StatusOK), "gabi-gas"), false)

@@ -233,8 +233,11 @@ func TestG5WhoeverAsksTheirAgentIsTheRequester(t *testing.T) {
 		_, err := w.API("operator-2").RequestPrepared(w.ctx, talk.ID, a.Run)
 		w.refused(err, http.StatusNotFound)
 
+		slower := w.asks("admin", agents.Personal, c.ID, "Note it too.")
 		c, err = w.API("operator-1").RequestPrepared(w.ctx, talk.ID, a.Run)
 		w.check(err)
+		_, err = w.API("admin").RequestPrepared(w.ctx, slower.ID, latest(slower).Run)
+		w.says(w.refused(err, http.StatusConflict).Detail, "has changed since")
 		_, err = w.API("operator-1").RequestPrepared(w.ctx, talk.ID, a.Run)
 		w.refused(err, http.StatusConflict)
 		w.Settle()
@@ -321,5 +324,22 @@ func TestNoRequestWaitsForAModel(t *testing.T) {
 		w.Advance(46 * 24 * time.Hour)
 		w.Advance(time.Minute)
 		w.equal("after its time", latest(w.answered("operator-1", c.ID)).State, "erased")
+	})
+}
+
+func TestAQuestionThatWaitsIsNotSentAfterAStop(t *testing.T) {
+	run(t, func(w *world) {
+		var calls atomic.Int32
+		w.Restart(withModel(func(string, model.Request) (model.Response, error) {
+			calls.Add(1)
+			return model.Response{}, model.ErrBusy
+		}))
+		c, err := w.API("operator-1").Begin(w.ctx, agents.Analyst, "", whichPartners)
+		w.check(err)
+		w.Settle()
+		before := calls.Load()
+		w.halt("operator-1", agents.Analyst, true)
+		w.Advance(2 * time.Minute)
+		w.equal("the setback, and further calls", []any{latest(w.answered("operator-1", c.ID)).Setback.Cause, calls.Load() - before}, []any{"changed", int32(0)})
 	})
 }

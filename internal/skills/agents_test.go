@@ -114,7 +114,7 @@ func TestEverySkillHasAGuardAndEveryCheckItsPages(t *testing.T) {
 		}
 	}
 	for _, s := range newSite(t).skills {
-		if s.Guard == nil {
+		if s.Guard == nil && len(s.Checks)+len(s.Tools) > 0 {
 			t.Errorf("%s has no guard", s.Name)
 		}
 		for _, tool := range s.Tools {

@@ -50,8 +50,14 @@ func (w *Workshop) Recommend(ctx context.Context, crew cases.Author, r Recommend
 // Shared returns the traits that all of some cases have. Those are of one agent and kind.
 func Shared(like []*cases.Case) []policy.Clause {
 	return slices.DeleteFunc(traitsOf(like[0]), func(t policy.Clause) bool {
-		return slices.ContainsFunc(like, func(c *cases.Case) bool { return !slices.Contains(traitsOf(c), t) })
+		return slices.ContainsFunc(like, func(c *cases.Case) bool { return !Has(c, []policy.Clause{t}) })
 	})
+}
+
+// Has reports whether a rule made of such traits would meet a case.
+func Has(c *cases.Case, traits []policy.Clause) bool {
+	values := map[string][]string{"kind": {c.Kind}, "partner": {c.Finding.Partner}, "codes": c.Finding.Codes}
+	return !slices.ContainsFunc(traits, func(t policy.Clause) bool { return !slices.Contains(values[t.Field], t.Value) })
 }
 
 // Link puts a pull request on an improvement's timeline, once. It changes nothing else.

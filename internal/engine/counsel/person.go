@@ -54,11 +54,25 @@ func (o *Office) Answer(ctx context.Context, t outbox.Task) error {
 	if err != nil {
 		return err
 	}
+	if _, inactive := o.Agents.Get(a.Slug); inactive != nil || a.Halted != nil {
+		a = new(*a)
+		a.Mode = agents.Coded // nothing is cleared for it any more, so the run ends
+	}
 	_, err = o.conduct(ctx, a, sitting{Run: run.ID, Patience: run.StartedAt.Add(a.ModelWait.Elapsed)}, o.DB.Now().Add(outbox.Shift))
 	if later, ok := errors.AsType[*postponement](err); ok {
 		return outbox.Continue(ctx, o.DB, outbox.Task{Kind: outbox.Consult, Agent: a.Slug, Run: run.ID, Due: later.until})
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return o.DB.Update(ctx, func(tx *store.Tx) error {
+		doc, err := store.Get[runs.Run](ctx, tx, runs.Key(run.ID))
+		if err == nil && doc.Value.Status == runs.Running { // it was erased before its answer
+			doc.Value.Status, doc.Value.EndedAt, doc.Value.Note = runs.Skipped, tx.Now, cases.ErasedText
+			runs.Record(tx, doc, concluded, inquiry.Verdict{})
+		}
+		return err
+	})
 }
 
 func (s *session) Figures(ctx context.Context, tool string, arguments inquiry.FigureArguments) (string, bool, error) {

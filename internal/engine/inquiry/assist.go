@@ -12,14 +12,17 @@ import (
 type Matter struct {
 	Case  string   `json:"case"`
 	Lines []string `json:"lines"`
+	// Basis says how the case stood. No model sees it.
+	Basis string `json:"basis"`
 	// Options are the tools that this person could have proposed on it.
 	Options []skill.Option `json:"options,omitempty"`
 }
 
 // Prepared names a matter and one of its options. It has no effect until the person asks for it (G6).
 type Prepared struct {
-	Case string `json:"case"`
-	Tool string `json:"tool"`
+	Case  string `json:"case"`
+	Basis string `json:"basis"`
+	Tool  string `json:"tool"`
 	// Draft is the tool's prose, if the model has written any.
 	Draft string `json:"draft,omitempty"`
 }
@@ -62,7 +65,7 @@ func assist(ctx context.Context, w World, d *Dossier) (Verdict, error) {
 			if m.choice(o) != answer.Proposal {
 				continue
 			}
-			if v.Prepared = (&Prepared{Case: m.Case, Tool: o.Name}); o.Prose != "" {
+			if v.Prepared = (&Prepared{Case: m.Case, Basis: m.Basis, Tool: o.Name}); o.Prose != "" {
 				v.Prepared.Draft = strings.TrimSpace(answer.Draft)
 			}
 			// One partner's mail must not name what belongs to another's case.

@@ -31,15 +31,11 @@ func (r *Rounds) stopShort(ctx context.Context, tx *store.Tx, a *agents.Agent, r
 	if err != nil {
 		return err
 	}
-	if err := reportShort(ctx, tx, a, run, left, status); err != nil {
-		return err
-	}
-	return endSweep(ctx, tx, a, run)
-}
-
-func reportShort(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Run, left int, status runs.Status) error {
 	done := fmt.Sprintf("%d of %d subjects checked", run.Checked, run.Checked+left)
 	end(tx, run, status, done+".")
+	if err := endSweep(ctx, tx, a, run); err != nil {
+		return err
+	}
 	f := skill.Finding{
 		Score:    70,
 		Evidence: canon.JSON(shortEvidence{run.ID, a.Caps, run.Checked, run.Proposed, left}),

@@ -10,14 +10,19 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/engine/tally"
 	"github.com/klaerfall/klaerfall/internal/port/table"
+	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/journal"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/skill"
 )
 
 // A Survey is the crew's pass, which looks at cases and not at subjects. It makes commits of its own, and is
-// safe to repeat. It counts in run what it has examined and proposed, and returns how much its cap has left over.
-type Survey func(ctx context.Context, crew *agents.Agent, run *runs.Run) (left int, _ error)
+// safe to repeat. It counts in run what it has examined and proposed.
+type Survey func(ctx context.Context, crew *agents.Agent, run *runs.Run) (Surveyed, error)
+
+// Surveyed says whether there are cases that it has not read, and findings that its cap has left over.
+type Surveyed struct{ Unread, Capped bool }
 
 func (r *Rounds) survey(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Run) error {
 	doc, err := getSweeping(ctx, tx, a)
@@ -31,19 +36,29 @@ func (r *Rounds) survey(ctx context.Context, tx *store.Tx, a *agents.Agent, run 
 		s.note(tx, run, Unchanged)
 		return err
 	}
-	left, err := r.Survey(ctx, a, run)
+	found, err := r.Survey(ctx, a, run)
 	if err != nil {
 		return err
 	}
-	if left > 0 {
-		s.Whole = time.Time{}
-		s.note(tx, run, Incomplete)
-		return reportShort(ctx, tx, a, run, left, runs.Capped)
+	note, result := fmt.Sprintf("%d cases examined.", run.Checked), Checked
+	if found.Unread {
+		note, result = note+" There are more than one pass reads.", Incomplete
 	}
-	end(tx, run, runs.Done, fmt.Sprintf("%d cases examined.", run.Checked))
-	s.Whole = run.StartedAt
-	s.note(tx, run, Checked)
-	return shortfall(a, runs.Capped).Resolve(ctx, tx, cases.Author{By: a.Principal(), Run: run.ID}, "A later sweep has checked what was left.")
+	author := cases.Author{By: a.Principal(), Run: run.ID}
+	if s.Whole = run.StartedAt; !found.Capped {
+		end(tx, run, runs.Done, note)
+		s.note(tx, run, result)
+		return shortfall(a, runs.Capped).Resolve(ctx, tx, author, "A later sweep has checked what was left.")
+	}
+	end(tx, run, runs.Capped, note)
+	s.Whole = time.Time{}
+	s.note(tx, run, Incomplete)
+	return shortfall(a, runs.Capped).Report(ctx, tx, author, skill.Finding{
+		Score: 40, Evidence: canon.JSON(run.ID),
+		Summary:     fmt.Sprintf("The crew stopped at its cap of %d proposals", a.Caps.Proposals),
+		Explanation: note + " It has found more, and has not proposed that yet.",
+		Advice:      "The next sweep checks what was left. Retry this case to start one now.",
+	})
 }
 
 // quiet is [sweeping.unchanged] for a survey. The first of each week is made anyway, since its period has moved on.

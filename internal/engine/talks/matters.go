@@ -59,7 +59,7 @@ func (p *Parlour) matter(ctx context.Context, who policy.Principal, id string) (
 		return m, err
 	}
 	f := &c.Finding
-	m = inquiry.Matter{Case: c.ID, Lines: []string{
+	m = inquiry.Matter{Case: c.ID, Basis: decisions.BasisOf(c), Lines: []string{
 		fmt.Sprintf("The check %s of the agent %s opened it on %s, and its risk is %s.", c.Kind, c.Agent, calendar.DateOf(c.OpenedAt), f.Risk()),
 		fmt.Sprintf("Status: %s %s", c.Status, c.Outcome),
 	}}
@@ -122,7 +122,8 @@ func (p *Parlour) options(ctx context.Context, who policy.Principal, owner *agen
 			all = append(all, skill.Option{Name: o.Tool.Name, About: o.Tool.About, Prose: o.Tool.Prose})
 		}
 	}
-	if may("propose-again") && !slices.ContainsFunc(all, func(o skill.Option) bool { return o.Name == c.Finding.Remedy.Tool }) {
+	// To propose a model's pick again may bring the default in its place.
+	if may("propose-again") && !c.Finding.Steered && !slices.ContainsFunc(all, func(o skill.Option) bool { return o.Name == c.Finding.Remedy.Tool }) {
 		if tool := owner.Tool(c.Finding.Remedy.Tool); tool != nil {
 			all = append(all, skill.Option{Name: tool.Name, About: tool.About})
 		}

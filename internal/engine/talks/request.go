@@ -37,7 +37,7 @@ func (p *Parlour) Request(ctx context.Context, who policy.Principal, id, run str
 	}
 	prepared := t.Verdict.Prepared
 	return prepared.Case, p.Desk.Relay(ctx, who, decisions.Relayed{
-		Through: cases.Author{By: a.Principal(), Run: run}, Case: prepared.Case, Tool: prepared.Tool, Draft: prepared.Draft,
+		Through: cases.Author{By: a.Principal(), Run: run}, Case: prepared.Case, Basis: prepared.Basis, Tool: prepared.Tool, Draft: prepared.Draft,
 		Also: func(tx *store.Tx) error {
 			doc, err := store.Get[Conversation](ctx, tx, p.key(who, id))
 			if err != nil {

@@ -156,13 +156,13 @@ func TestEachMistakeNamesItsKeyAndARemedy(t *testing.T) {
 		{mailKey + "  password: {file: blank}", "mail.password", "put the credential there"},
 		{smallest + "connector: {url: 'http://mako.example.com', " + tokens + "}", "connector", "must use https"},
 		{smallest + "partners: {9900000000029: {email: Mako}}", "partners.9900000000029.email", "such as"},
-		{smallest + "agents: {mako-handler: {autonomy: act}}", "agents.mako-handler", "use one of day-ahead-watch, mako-exception-handler"},
+		{smallest + "agents: {mako-handler: {autonomy: act}}", "agents.mako-handler", "use one of analyst, day-ahead-watch"},
 		{smallest + "agents: {mako-exception-handler: {autonomy: full}}", "autonomy", "use propose, act_with_approval or act"},
 		{smallest + "agents:\n  mako-exception-handler:\n    autonomie: act", `"autonomie"`, "line 5"},
 		{smallest + "models: {planning: {driver: ollama, id: m}}", "models.planning.driver", "write bedrock, anthropic or openai"},
 		{smallest + "models: {planning: {driver: bedrock, id: m, price: {input: 3, cache_read: 0.3}}}", "models.planning.price", "write both input and output"},
 		{smallest + "withhold: {malo: models}", "withhold.malo", "use market, partner_text, location or customer"},
-		{smallest + "disabled_agents: [mako]", "disabled_agents", "use one of day-ahead-watch, mako-exception-handler"},
+		{smallest + "disabled_agents: [mako]", "disabled_agents", "use one of analyst, day-ahead-watch"},
 		{smallest + "extra_policies: [missing.cedar]", "extra_policies", "correct the file"},
 	} {
 		if got := refusal(t, c.text); !strings.Contains(got, c.key) || !strings.Contains(got, c.remedy) {

@@ -47,6 +47,7 @@ func pullRequestCommand() *cobra.Command {
 	f := cmd.Flags()
 	f.StringVar(&job.Worker, "worker", "", "the shell `COMMAND` that makes the change; it gets its brief on stdin")
 	f.StringVar(&job.Test, "test", "go test ./internal/serve/inbox", "the shell `COMMAND` that must fail before the change, and pass after it")
+	f.StringVar(&job.Generate, "generate", "go generate ./internal/serve/inbox", "the shell `COMMAND` that makes Go of the templates")
 	f.StringVar(&job.Wish, "wish", "", "what the change is to be, in your `WORDS`")
 	f.StringVar(&job.Tier, "tier", "b", "b for the declared files of the inbox, c for anything else")
 	f.StringVar(&job.Checkout, "checkout", ".", "the `FOLDER` of the repository, whose remote origin gets the branch")

@@ -14,6 +14,8 @@ import (
 // A repository keeps the first error of its commands, and runs none after that.
 type repository struct {
 	dir string
+	// env is nil in the caller's own checkout, which may push.
+	env []string
 	err error
 }
 
@@ -23,7 +25,7 @@ func (r *repository) git(ctx context.Context, args ...string) string {
 	}
 	var out, complaint bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs"}, args...)...) //nolint:gosec // no shell, and paths follow --
-	cmd.Dir, cmd.Stdout, cmd.Stderr = r.dir, &out, &complaint
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, r.env, &out, &complaint
 	if err := cmd.Run(); err != nil {
 		r.err = fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(complaint.String()))
 	}
@@ -31,21 +33,20 @@ func (r *repository) git(ctx context.Context, args ...string) string {
 }
 
 // copy returns a repository that has one commit of r, and neither its remotes nor their credentials.
+// Nothing in it gets a variable with which to push or to speak to Klärfall: not git either, which runs hooks.
 func (r *repository) copy(ctx context.Context, dir, commit string) *repository {
 	r.git(ctx, "init", "--quiet", dir)
-	c := &repository{dir, r.err}
+	c := &repository{dir: dir, err: r.err, env: slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return slices.ContainsFunc([]string{"KLAERFALL_", "GITHUB_", "GH_", "ACTIONS_", "SSH_AUTH_SOCK="}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})}
 	c.git(ctx, "fetch", "--quiet", "--depth", "1", r.dir, commit)
 	c.git(ctx, "checkout", "--quiet", "--detach", commit)
 	return c
 }
 
-// shell gives a command none of the variables that would let it push, or speak to Klärfall.
 func (r *repository) shell(ctx context.Context, command, input string, log io.Writer) error {
 	cmd := exec.CommandContext(ctx, "sh", "-c", command) //nolint:gosec // the caller's own command
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.dir, strings.NewReader(input), log, log
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return slices.ContainsFunc([]string{"KLAERFALL_", "GITHUB_", "GH_", "ACTIONS_", "SSH_AUTH_SOCK="}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
-	})
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.dir, r.env, strings.NewReader(input), log, log
 	return cmd.Run()
 }
 

@@ -14,12 +14,12 @@ import (
 // An entry is a folder, or a pattern for a file's path or name.
 var barred = []string{
 	"*.cedar", "*.cedarschema", "internal/port/policy/", "internal/port/auth/", "internal/serve/signin/", "internal/host/login/",
-	"internal/serve/api/api.go", "internal/serve/api/deputy.go", "internal/engine/decisions/", "internal/engine/proposals/",
+	"internal/serve/api/", "internal/host/app/", "internal/engine/absences/", "internal/engine/talks/", "internal/engine/trust/", "internal/engine/decisions/", "internal/engine/proposals/",
 	"internal/engine/changes/", "internal/engine/agents/", "internal/skills/agents/", "internal/report/crew/", "internal/host/workshop/",
 	"template.yaml", "samconfig.toml", "settings/",
 	"internal/port/keys/", "internal/host/cloud/secrets/", "internal/record/", "*.pem", "*.key", ".env*",
-	"internal/engine/erasure/", "internal/serve/api/erasures.go",
-	".ci/", ".github/", ".git*", ".golangci.*", "makefile",
+	"internal/engine/erasure/", "internal/engine/restore/",
+	".ci/", ".github/", ".git*", ".golangci.*", "makefile", "go.mod", "go.sum", "go.work",
 }
 
 func isBarred(file string) bool {
@@ -34,12 +34,12 @@ func matches(pattern, file string) bool {
 	return ok
 }
 
-// The first finds an address on another host, and the second what could load from one or hide one.
+// The first finds another host's address and Go's ways there. The second finds what a page could load with, which a test may name.
 // They read text, and so can be fooled: the inbox's Content-Security-Policy and the reviewer come after them.
 var (
-	outside = regexp.MustCompile(`(?i)\b(?:https?|wss?|ftp):|["'\x60(=,]\s*(?:\\*/){2}[^\s/]`)
+	outside = regexp.MustCompile(`(?i)\b(?:https?|wss?|ftp):|["'\x60(=,]\s*(?:\\*/){2}[^\s/]|"(?:net|os/exec)"|\bhttp\.(?:Get|Post|Head|NewRequest|DefaultClient)`)
 	loading = regexp.MustCompile(`(?i)@import|\b(?:url|src|image-set)\(\s*["']?\s*[^#"'\s]|<(?:script|iframe|object|embed|link|base|meta)\b|` +
-		`\b(?:fetch|import)\(|XMLHttpRequest|WebSocket|EventSource|sendBeacon|"(?:net|net/http|os/exec)"|\bhttp\.(?:Get|Post|Head|NewRequest|DefaultClient)`)
+		`\b(?:fetch|import)\(|XMLHttpRequest|WebSocket|EventSource|sendBeacon|"net/http"`)
 )
 
 // inspect returns the new tests of a change, or a [Refusal] of all of it.

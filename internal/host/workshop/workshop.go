@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -16,8 +19,8 @@ import (
 // A Job is one improvement on its way.
 type Job struct {
 	Case string
-	// Worker and Test are shell commands, and Wish is a person's words for the worker.
-	Worker, Test, Wish string
+	// Worker, Generate and Test are shell commands, and Wish is a person's words for the worker.
+	Worker, Generate, Test, Wish string
 	// Tier is b or c.
 	Tier string
 	// Checkout has the remote origin, and Base is a branch of that.
@@ -98,11 +101,15 @@ func (j *Job) open(ctx context.Context, f *finding, branch string) (string, erro
 
 	proof := home.copy(ctx, filepath.Join(scratch, "proof"), base)
 	proof.git(ctx, "apply", "--index", patch)
-	tests, err := inspect(proof.staged(ctx), j.Tier, f.files)
+	changes := proof.staged(ctx)
+	tests, err := inspect(changes, j.Tier, f.files)
 	proof.git(ctx, "-c", "user.name=improvement-crew", "-c", "user.email=improvement-crew@klaerfall.invalid", "commit", "--quiet", "--message", f.Summary)
 	commit := proof.git(ctx, "rev-parse", "HEAD")
 	if proof.err != nil {
 		return "", proof.err
+	}
+	if err == nil && slices.ContainsFunc(changes, func(c change) bool { return path.Ext(c.path) == ".templ" || strings.HasSuffix(c.path, "_templ.go") }) {
+		err = j.regenerate(ctx, proof)
 	}
 	if err == nil {
 		err = j.prove(ctx, proof, base, commit, tests)
@@ -116,6 +123,17 @@ func (j *Job) open(ctx context.Context, f *finding, branch string) (string, erro
 		return "", home.err
 	}
 	return j.Hub.draft(ctx, branch, j.Base, f.Summary, f.description(j, tests))
+}
+
+// regenerate keeps code of the worker's own out of the files that reviewers pass over.
+func (j *Job) regenerate(ctx context.Context, r *repository) error {
+	if err := r.shell(ctx, j.Generate, "", j.Log); err != nil {
+		return refuse("its templates do not generate (%v)", err)
+	}
+	if differing := r.git(ctx, "status", "--porcelain"); differing != "" {
+		return refuse("these files are not what the templates generate: %s", differing)
+	}
+	return r.err
 }
 
 // prove wants the tests to pass as they were, to fail with the new ones alone, and to pass with the whole change.

@@ -11,6 +11,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/changes"
+	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
 	"github.com/klaerfall/klaerfall/internal/engine/tally"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
@@ -41,27 +42,27 @@ type finding struct {
 }
 
 // Survey is a [rounds.Survey].
-func (c Crew) Survey(ctx context.Context, crew *agents.Agent, run *runs.Run) (left int, _ error) {
+func (c Crew) Survey(ctx context.Context, crew *agents.Agent, run *runs.Run) (done rounds.Surveyed, _ error) {
 	s, err := c.begin(ctx)
 	if err != nil {
-		return 0, err
+		return done, err
 	}
-	run.Checked = len(s.cases)
+	run.Checked, done.Unread = len(s.cases), !s.whole
 	var found []finding
 	for _, find := range []func(context.Context) ([]finding, error){s.bounces, s.missedDeadlines, s.noise, s.sameEdits, s.idleRules} {
 		more, err := find(ctx)
 		if err != nil {
-			return 0, err
+			return done, err
 		}
 		found = append(found, more...)
 	}
 	author := cases.Author{By: crew.Principal(), Run: run.ID}
 	if err := s.adjust(ctx, crew, author); err != nil {
-		return 0, err
+		return done, err
 	}
-	for i, f := range found {
-		if run.Proposed == crew.Caps.Proposals {
-			return len(found) - i, nil
+	for _, f := range found {
+		if done.Capped = run.Proposed == crew.Caps.Proposals; done.Capped {
+			break
 		}
 		if f.For.Language == "de" {
 			f.Rule.Text = german.Text(f.Rule.Text) // no page translates a rule's own sentence
@@ -69,13 +70,13 @@ func (c Crew) Survey(ctx context.Context, crew *agents.Agent, run *runs.Run) (le
 		f.Explanation += " " + s.coverage()
 		opened, err := c.Workshop.Recommend(ctx, author, f.Recommendation, func(h *cases.Handle) { enter(h, f.pattern) })
 		if err != nil {
-			return 0, err
+			return done, err
 		}
 		if opened {
 			run.Proposed++
 		}
 	}
-	return 0, nil
+	return done, nil
 }
 
 func (c Crew) begin(ctx context.Context) (*survey, error) {

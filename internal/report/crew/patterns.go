@@ -66,21 +66,30 @@ func ofKind(c *cases.Case) string {
 	return policy.Spell([]policy.Clause{{Field: "kind", Value: c.Kind}})
 }
 
-// noise finds like cases of which people dismiss nine in ten.
+// noise finds like cases of which people dismiss nine in ten, counting all that its rule would have closed.
 func (s *survey) noise(context.Context) (found []finding, _ error) {
-	for _, like := range s.groups(func(c *cases.Case) string {
-		if c.Status != cases.Done || c.Finding.Ruling != nil && c.Finding.Ruling.Closed {
+	judged := func(c *cases.Case) bool {
+		return c.Status == cases.Done && (c.Finding.Ruling == nil || !c.Finding.Ruling.Closed)
+	}
+	isDismissed := func(c *cases.Case) bool { return judged(c) && c.Outcome == cases.Dismissed }
+	for _, seed := range s.groups(func(c *cases.Case) string {
+		if !isDismissed(c) {
 			return ""
 		}
 		return fmt.Sprintln(c.Agent, c.Kind, slices.Sorted(slices.Values(c.Finding.Codes)))
 	}) {
-		dismissed := those(like, func(c *cases.Case) bool { return c.Outcome == cases.Dismissed })
-		if len(dismissed) < leastNoise || 10*len(dismissed) < 9*len(like) {
+		if len(seed) < leastNoise {
+			continue
+		}
+		traits := changes.Shared(seed)
+		like := those(s.cases, func(c *cases.Case) bool { return judged(c) && c.Agent == seed[0].Agent && changes.Has(c, traits) })
+		dismissed := those(like, isDismissed)
+		if 10*len(dismissed) < 9*len(like) {
 			continue
 		}
 		found = append(found, finding{Noise, changes.Recommendation{
 			For: s.agent(like[0]), Cases: named(dismissed),
-			Rule:        rules.Rule{Text: "People nearly always dismiss these findings.", When: policy.Spell(changes.Shared(dismissed)), Effect: rules.Close},
+			Rule:        rules.Rule{Text: "People nearly always dismiss these findings.", When: policy.Spell(traits), Effect: rules.Close},
 			Summary:     fmt.Sprintf("The check %s is noisy", like[0].Kind),
 			Explanation: fmt.Sprintf("People have dismissed %d of %d like cases.", len(dismissed), len(like)),
 		}})
@@ -121,7 +130,8 @@ func (s *survey) bounces(ctx context.Context) (found []finding, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(bounced) < leastBounces {
+		// A corrected address closes them all.
+		if len(bounced) < leastBounces || !slices.ContainsFunc(bounced, func(c *cases.Case) bool { return c.Status != cases.Done }) {
 			continue
 		}
 		others, partner := those(own, func(c *cases.Case) bool { return !slices.Contains(bounced, c) }), own[0].Finding.Partner
