@@ -2,7 +2,11 @@
 
 package acceptance
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
 
 func TestBrowserAsksTheAnalystAndGetsAChart(t *testing.T) {
 	inBrowser(t, func(w *world) {
@@ -75,5 +79,22 @@ func TestBrowserAdoptsAnImprovementOfTheCrew(t *testing.T) {
 		p.uses("link", "Improvement crew")
 		p.reads("operator-1: 1 signed, 0 declined")
 		p.audits(phone.dark(), desktop)
+	})
+}
+
+func TestBrowserLowersTheAnalystsBudgetInTheWizard(t *testing.T) {
+	inBrowser(t, func(w *world) {
+		p := w.arrives(desktop, "/inbox/agents/analyst/edit", "admin")
+		p.uses("button", "Next")
+		p.reads("can be given no tool")
+		p.uses("button", "Next")
+		p.do(chromedp.SetValue("[name=tokens]", "500000"))
+		p.uses("button", "Next")
+		p.do(chromedp.WaitVisible(".triggers"))
+		p.uses("button", "Next")
+		p.reads("tokens: 500000")
+		p.uses("button", "Propose and backtest")
+		p.uses("button", "Adopt")
+		p.reads("version 2")
 	})
 }

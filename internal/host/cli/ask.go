@@ -3,6 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"net/http"
 	"strconv"
 	"time"
 
@@ -24,6 +27,9 @@ func askCommand() *cobra.Command {
 			talk, err = c.api.Begin(ctx, whom, *about, c.args[1])
 		} else {
 			talk, err = c.api.Ask(ctx, whom, c.args[1])
+			if p, ok := errors.AsType[*client.Problem](err); ok && p.Status == http.StatusNotFound {
+				err = fmt.Errorf("%w; name analyst, my-agent, or one of your own conversations", err)
+			}
 		}
 		if err == nil {
 			err = await(ctx, c, func() (done bool, err error) {

@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/a2aproject/a2a-go/v2/a2a"
 
+	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
 
@@ -52,11 +53,22 @@ func card(a client.Agent, base string) *sdk.AgentCard {
 		DefaultOutputModes:   []string{"application/json"},
 		SecuritySchemes:      sdk.NamedSecuritySchemes{"oidc": sdk.HTTPAuthSecurityScheme{Scheme: "Bearer", BearerFormat: "JWT"}},
 		SecurityRequirements: sdk.SecurityRequirementsOptions{{"oidc": {}}},
-		Skills: []sdk.AgentSkill{{
-			ID: "run", Name: "Run " + name, Tags: a.Checks,
-			Description: fmt.Sprintf("Runs the checks %s on recent subjects, and opens a case for each finding. A data part may hold subjects or since. Text is not read.",
-				strings.Join(a.Checks, ", ")),
-			Examples: []string{`{"since": "2026-12-01"}`},
-		}},
+		Skills:               skillsOf(a, name),
 	}
+}
+
+// skillsOf has none for an agent that only people can ask.
+func skillsOf(a client.Agent, name string) []sdk.AgentSkill {
+	switch {
+	case a.Slug == agents.Crew:
+		return []sdk.AgentSkill{{ID: "run", Name: "Run " + name, Tags: []string{"improvements"}, Description: "Reads the recent cases, and proposes improvements to people. Text is not read."}}
+	case len(a.Checks) == 0:
+		return []sdk.AgentSkill{}
+	}
+	return []sdk.AgentSkill{{
+		ID: "run", Name: "Run " + name, Tags: a.Checks,
+		Description: fmt.Sprintf("Runs the checks %s on recent subjects, and opens a case for each finding. A data part may hold subjects or since. Text is not read.",
+			strings.Join(a.Checks, ", ")),
+		Examples: []string{`{"since": "2026-12-01"}`},
+	}}
 }

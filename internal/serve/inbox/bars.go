@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -38,9 +39,7 @@ func (v *visit) barLabel(c *client.Chart, b client.Bar) string {
 		return v.t("ranking.others")
 	case c.Name == "partner":
 		return cmp.Or(v.names[b.Label], b.Label)
-	case c.Name == "kind":
-		return v.word("kind", b.Label)
-	case c.Name == "code", c.Name == "agent":
+	case slices.Contains(rankings, c.Name):
 		return b.Label
 	}
 	return v.day(b.Label)

@@ -77,7 +77,9 @@ func (w *wizard) take(v *visit) (err error) {
 	case "purpose":
 		err = w.takeSlug(v)
 	case "skills":
-		w.takeSkills(v.r.PostForm["skill"], v.r.PostForm["tool"])
+		if !slices.Contains(agents.Staff, w.Slug) {
+			w.takeSkills(v.r.PostForm["skill"], v.r.PostForm["tool"])
+		}
 	case "behaviour":
 		w.takeTriggers(v)
 	}
