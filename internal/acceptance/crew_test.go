@@ -67,7 +67,7 @@ func (w *world) bouncing() client.Improvement {
 }
 
 func TestTheCrewFindsAnAddressThatBounces(t *testing.T) {
-	runAnywhere(t, func(w *world) {
+	run(t, func(w *world) {
 		i := w.bouncing()
 		w.equal("origin, evidence and backtest", []any{i.Origin, i.Agent, len(i.Cases), i.Backtest.Differ, i.Backtest.Differences[0].Then.Step}, []any{"crew", handler, 2, 1, "person"})
 		w.want("unanswered", "to_approve")
@@ -75,6 +75,28 @@ func TestTheCrewFindsAnAddressThatBounces(t *testing.T) {
 		w.want("unanswered", "for_person")
 		w.equal("on the next pass", len(w.survey("bounces")), 0)
 		w.says(w.inboxPage("auditor", "/inbox/crew", nil, http.StatusOK), "The contact address of "+w.partner+" bounces", "1 signed, 0 declined")
+	})
+}
+
+func TestTheCrewsRuleIsAdoptedAndActs(t *testing.T) {
+	runAnywhere(t, func(w *world) {
+		five := func(state string) []string { return slices.Repeat([]string{state}, 5) }
+		for range 5 {
+			w.rejectedWith("Z29")
+		}
+		w.want("rejected", five("for_person")...)
+		for _, c := range w.cases() {
+			if c.Kind == "rejected" {
+				w.work("operator-1", client.CaseDetail{Case: c}, "dismiss")
+			}
+		}
+		w.want("rejected", five("dismissed")...)
+		i := w.findsOne("noise")
+		w.says(i.Difference, w.partner)
+		w.adopt(i, "adopted", "operator-2")
+		w.rejectedWith("Z29")
+		w.want("rejected", append(five("dismissed"), "dismissed")...)
+		w.equal("signed", w.crew().Signed, 1)
 	})
 }
 

@@ -176,7 +176,7 @@ func (s *survey) bounced(ctx context.Context, own []*cases.Case) (bounced []*cas
 func mailTools(a *agents.Agent) string {
 	var names []string
 	for _, tool := range a.Tools {
-		if tool.Mails {
+		if tool.Mails && tool.Missing == "" {
 			names = append(names, `"`+tool.Name+`"`)
 		}
 	}
