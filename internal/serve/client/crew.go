@@ -61,7 +61,7 @@ type Adjustment struct {
 
 // A PullRequest is one that was made from an improvement.
 type PullRequest struct {
-	URL string `json:"url" maxLength:"300" pattern:"^https?://[!-~]+$"`
+	URL string `json:"url" maxLength:"300" pattern:"^https?://[A-Za-z0-9.-]+(:[0-9]{1,5})?/[A-Za-z0-9._/-]*$"`
 }
 
 // Crew reads its figures and tiers.
