@@ -21,7 +21,7 @@ func (s *subject) build(b *testing.B) {
 	b.Helper()
 	makefile, err := os.ReadFile(filepath.Join(root, "Makefile"))
 	must(b, err)
-	if !bytes.Contains(makefile, []byte("go build -tags $(FUNCTION_TAGS) "+flags)) || !bytes.Contains(makefile, []byte("FUNCTION_TAGS := "+tags)) {
+	if !bytes.Contains(makefile, []byte("go build -tags $(FUNCTION_TAGS)$(ROLE_TAGS) "+flags)) || !bytes.Contains(makefile, []byte("FUNCTION_TAGS := "+tags)) {
 		b.Fatalf("the Makefile no longer builds the functions with %s and %s; use its flags here", tags, flags)
 	}
 

@@ -86,7 +86,9 @@ func prepare(b *testing.B, env []string) {
 		}
 	}))
 	defer cloudFormation.Close()
-	api := &subject{name: "api", request: cfn.Event{RequestType: cfn.RequestCreate, ResponseURL: cloudFormation.URL}, answer: "{}"}
+	api := &subject{name: "api", request: cfn.Event{
+		RequestType: cfn.RequestCreate, ResponseURL: cloudFormation.URL, ResourceProperties: map[string]any{"MarketRole": "all"},
+	}, answer: "{}"}
 	api.build(b)
 	if api.start(b, env); b.Failed() {
 		b.FailNow()
