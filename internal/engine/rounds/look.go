@@ -40,6 +40,9 @@ func (r *Rounds) lookAt(ctx context.Context, task outbox.Task) error {
 		if err != nil {
 			return abandon(ctx, tx, task.Agent, subject)
 		}
+		if needless, err := overtaken(ctx, tx, task); needless || err != nil {
+			return err
+		}
 		run.Version, run.Digest, run.Shared = a.Version, a.Digest, a.SharedVersion
 		if a.Halted != nil {
 			return r.park(ctx, tx, a, subject)
@@ -132,4 +135,14 @@ func (r *Rounds) queue(ctx context.Context, looks []outbox.Task) error {
 		}
 	}
 	return nil
+}
+
+// overtaken reports whether a later timer has been set for the same look, and is about to fire or has done so.
+// Without that, each timer that is delivered twice while a check keeps failing would begin a series of its own.
+func overtaken(ctx context.Context, tx *store.Tx, task outbox.Task) (bool, error) {
+	if task.Kind != outbox.Timer {
+		return false, nil
+	}
+	s, err := cases.GetStanding(ctx, tx, cases.Author{}, task.Agent, facts.ParseSubject(task.Subject))
+	return err == nil && s.Timer.After(task.Due) && !s.Timer.After(tx.Now.Add(firstRetry)), err
 }

@@ -112,10 +112,13 @@ func (v *visit) watch(ctx context.Context) error {
 	return nil
 }
 
+// firstRetry is ours.
+const firstRetry = 15 * time.Second
+
 // retry looks again after as long as a failure has lasted, within our bounds. After a day, the upper one grows with it.
 func (v *visit) retry(failingSince time.Time) {
 	lasted := v.tx.Now.Sub(failingSince)
-	v.wakeAt(v.tx.Now.Add(min(max(lasted, 15*time.Second), max(15*time.Minute, lasted/96))))
+	v.wakeAt(v.tx.Now.Add(min(max(lasted, firstRetry), max(15*time.Minute, lasted/96))))
 }
 
 func (v *visit) wakeAt(t time.Time) {
