@@ -76,8 +76,9 @@ func (d *Desk) Close(ctx context.Context, who policy.Principal, id string, outco
 // answerDue is how long an executed proposal awaits its answer once no check
 // follows it any more. The agent's window stands in where the tool names no time.
 func (d *Desk) answerDue(p *proposals.Handle) time.Time {
-	if due := p.Case.Action.AnswerDue; !due.IsZero() {
-		return due
+	// There is no action if the send was recorded between the two reads. The commit then fails, and is made again.
+	if action := p.Case.Action; action != nil && !action.AnswerDue.IsZero() {
+		return action.AnswerDue
 	}
 	if a, err := d.Agents.Get(p.Case.Agent); err == nil {
 		return a.AnswerWindow.End(d.Gate.Calendar, p.Receipt.SentAt)
