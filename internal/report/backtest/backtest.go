@@ -23,12 +23,15 @@ import (
 
 // These numbers are ours.
 const (
-	// weeks is how many whole ones a backtest takes, before the present one.
-	weeks = 5
+	// Weeks is how many whole ones a backtest takes, before the present one.
+	Weeks = 5
 	// pageSize is how many records one commit covers, and maxListed how many differences are listed.
 	pageSize  = 1000
 	maxListed = 200
 )
+
+// Begin returns the start of the period.
+func Begin(now time.Time) time.Time { return tally.Monday(now).AddDate(0, 0, -7*Weeks) }
 
 // A Result is as far as a backtest has come.
 type Result struct {
@@ -89,7 +92,7 @@ func Run(ctx context.Context, w *changes.Workshop, task outbox.Task) error {
 		}
 		r := &doc.Value
 		if r.Digest != draft.Digest() {
-			*r = Result{Digest: draft.Digest(), From: tally.Monday(tx.Now).AddDate(0, 0, -7*weeks).UTC(), Until: tx.Now.Add(time.Millisecond), Untested: t.untested()}
+			*r = Result{Digest: draft.Digest(), From: Begin(tx.Now).UTC(), Until: tx.Now.Add(time.Millisecond), Untested: t.untested()}
 			r.Total, err = t.total(ctx, r.From)
 		} else if r.Done || r.Cursor != task.Cursor {
 			return nil // another task has it

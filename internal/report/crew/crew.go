@@ -13,14 +13,11 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/changes"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
-	"github.com/klaerfall/klaerfall/internal/engine/tally"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/report/backtest"
 	"github.com/klaerfall/klaerfall/internal/report/german"
 )
-
-// weeks is ours, and is also the period of a backtest: how many whole ones before the present one.
-const weeks = 5
 
 // A Crew is safe for concurrent use, also across processes.
 type Crew struct{ Workshop *changes.Workshop }
@@ -82,7 +79,7 @@ func (c Crew) Survey(ctx context.Context, crew *agents.Agent, run *runs.Run) (do
 func (c Crew) begin(ctx context.Context) (*survey, error) {
 	db := c.Workshop.DB
 	s := &survey{db: db, agents: c.Workshop.Agents.Now(), now: db.Now()}
-	s.from = tally.Monday(s.now).AddDate(0, 0, -7*weeks)
+	s.from = backtest.Begin(s.now)
 	closed, allClosed, err := cases.ClosedWithin(ctx, db, s.from, s.now.Add(time.Millisecond))
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/changes"
 	"github.com/klaerfall/klaerfall/internal/engine/rules"
 	"github.com/klaerfall/klaerfall/internal/engine/tally"
+	"github.com/klaerfall/klaerfall/internal/report/backtest"
 )
 
 // idleRules finds rules with a condition that have stood through the whole period, and have met none of its cases.
@@ -39,7 +40,7 @@ func (s *survey) idleRules(ctx context.Context) (found []finding, _ error) {
 			found = append(found, finding{IdleRule, changes.Recommendation{
 				For: a, Rule: r,
 				Summary:     fmt.Sprintf("The rule %s of %s never acts", r.ID, a.Slug),
-				Explanation: fmt.Sprintf("It has met none of %d cases in %d weeks. Keep it if it is meant for something rare.", len(own), weeks),
+				Explanation: fmt.Sprintf("It has met none of %d cases in %d weeks. Keep it if it is meant for something rare.", len(own), backtest.Weeks),
 			}})
 		}
 	}

@@ -93,9 +93,10 @@ func (r Reader) Ranking(ctx context.Context, by, month string) (client.Chart, er
 		if c.Kind == cases.Improvement {
 			continue
 		}
-		if total.add(c); labelOf(c, by) != "" {
-			shares[labelOf(c, by)] = cmp.Or(shares[labelOf(c, by)], &share{})
-			shares[labelOf(c, by)].add(c)
+		total.add(c)
+		if label := labelOf(c, by); label != "" {
+			shares[label] = cmp.Or(shares[label], &share{})
+			shares[label].add(c)
 		}
 	}
 	chart.Total, chart.Cases = total.hours(), total.cases
