@@ -29,6 +29,10 @@ var withAModel = []breakage{
 		sound: "case !now.Before(k.Until):", broken: "case false:", test: "ALateAnswer", pkg: counsel,
 	},
 	{
+		name: "G9 a stalled case is left in the queue", file: "engine/counsel/queue.go",
+		sound: "if found {", broken: "if found && false {", test: "G9ACaseWhoseCommitStalls", pkg: counsel,
+	},
+	{
 		name: "G9 a budget is not asked", file: "engine/counsel/ask.go",
 		sound: "case !q.agent.Budget.Month.Allows(agent):", broken: "case agent.Tokens < 0:", test: "G9AnExhaustedBudget", pkg: counsel,
 	},

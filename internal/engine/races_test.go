@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
+	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
@@ -87,4 +89,54 @@ func TestOutageIsNotReportedForASubjectThatHasJustRecovered(t *testing.T) {
 	e.lookElsewhere(e.now, &unreadable{e.db.Table, func() { e.lookElsewhere(e.now, e.db.Table) }})
 	e.advance(time.Hour)
 	e.wantOpen()
+}
+
+func (e *engine) timers() (all []outbox.Task) {
+	for task, err := range outbox.Pending(e.t.Context(), e.db) {
+		if must(e.t, err); task.Kind == outbox.Timer && task.Due.Before(answerDue) {
+			all = append(all, task)
+		}
+	}
+	slices.SortFunc(all, func(a, b outbox.Task) int { return a.Due.Compare(b.Due) })
+	return all
+}
+
+func TestTimerThatComesAgainBeginsNoSeriesOfItsOwn(t *testing.T) {
+	e := newEngine(t, http.StatusOK)
+	e.sent()
+	e.db.Table = &unreadable{Table: e.db.Table}
+	e.lookElsewhere(e.now, e.db.Table)
+	first := e.timers()[0]
+	e.advance(first.Due.Sub(e.now))
+	e.now = e.timers()[0].Due.Add(-time.Second)
+	must(t, e.deliver(first))
+	if got := e.timers(); len(got) != 1 {
+		t.Errorf("the check is tried again by %+v, want one timer", got)
+	}
+}
+
+// interrupted runs meanwhile before its first read of a proposal.
+type interrupted struct {
+	table.Table
+	meanwhile func()
+}
+
+func (i *interrupted) Get(ctx context.Context, key table.Key) (table.Item, error) {
+	if meanwhile := i.meanwhile; meanwhile != nil && strings.HasPrefix(key.Sort, "proposal#") {
+		i.meanwhile = nil
+		meanwhile()
+	}
+	return i.Table.Get(ctx, key)
+}
+
+func TestCaseThatIsDismissedAsItsSendIsRecordedKeepsItsClaim(t *testing.T) {
+	e := newEngine(t, http.StatusOK)
+	id := e.rejection()
+	e.db.Table = &interrupted{e.db.Table, func() { e.decide(id, true, "a", "b") }}
+	must(t, e.executor.Dismiss(t.Context(), policy.Principal{ID: "c", Roles: []string{"operator"}}, id, ""))
+	c, err := cases.Read(t.Context(), e.db, id)
+	must(t, err)
+	if c.Outcome != cases.Dismissed || c.Action == nil || !c.ClaimsUntil.After(e.now) {
+		t.Errorf("the case ends as %s, with the action %+v and a claim until %v", c.Outcome, c.Action, c.ClaimsUntil)
+	}
 }

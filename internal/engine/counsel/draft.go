@@ -6,7 +6,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/inquiry"
-	"github.com/klaerfall/klaerfall/internal/record/outbox"
 )
 
 // Draft has the agent's planning model draft the rule of an improvement. It reports false if there is none to ask.
@@ -17,7 +16,7 @@ func (o *Office) Draft(ctx context.Context, a *agents.Agent, improvement *cases.
 	tx := improvement.Tx
 	in.Words = Masked(in.Words)
 	entry{Case: improvement.ID, Instruction: &in, At: tx.Now}.add(tx, a, toDraft, improvement.ID)
-	return true, outbox.Join(ctx, tx, task(a.Slug, tx.Now.Add(landing+gathering).Truncate(gathering)))
+	return true, summon(ctx, tx, a)
 }
 
 func (o *Office) drafted(ctx context.Context, h *cases.Handle, c *conclusion) error {

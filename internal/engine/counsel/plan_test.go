@@ -2,6 +2,8 @@ package counsel_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,7 +11,9 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/port/model"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
+	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
+	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/sandbox/wire"
 )
 
@@ -244,4 +248,30 @@ func TestAPersonWhoDoesTheWorkIsToldToAsk(t *testing.T) {
 	s.advance(gathered)
 	s.approve(s.the("rejected", cases.ToApprove), "a")
 	contains(t, s.the("rejected", cases.ForPerson).Note, "carry out the plan yourself. Ask the partner what exactly it objects to.")
+}
+
+// The second case's commit stalls until the consultation that it counts on is over.
+func TestG9ACaseWhoseCommitStallsStillReachesTheModel(t *testing.T) {
+	s := newSite(t, planned)
+	s.reject(partner, "U1", "Z10", "")
+	s.table.before = func(writes []table.Write) {
+		if slices.ContainsFunc(writes, func(w table.Write) bool { return strings.HasPrefix(w.Item.Key.Partition, "counsel#") }) {
+			s.table.before, s.now = nil, s.now.Add(gathered)
+			due, err := outbox.Overdue(t.Context(), s.DB, s.now, 100)
+			must(t, err)
+			due = slices.DeleteFunc(due, func(task outbox.Task) bool { return task.Kind != outbox.Consult })
+			must(t, s.Deliver(t.Context(), due[0]))
+			must(t, outbox.Remove(t.Context(), s.DB, due))
+		}
+	}
+	s.reject(other, "U2", "Z10", "")
+	if len(s.planned) != 1 {
+		t.Fatalf("the model was asked %d times during the stall", len(s.planned))
+	}
+	s.advance(time.Hour)
+	for _, c := range s.open("rejected") {
+		if c.Counsel.Explanation != explanation {
+			t.Errorf("the case of %s has %+v", c.Finding.Partner, c.Counsel)
+		}
+	}
 }

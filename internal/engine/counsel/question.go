@@ -19,7 +19,7 @@ import (
 func Pose(ctx context.Context, tx *store.Tx, a *agents.Agent, asker facts.Subject, q *skill.Question) error {
 	e := entry{Subject: asker, Brief: skill.Brief{Texts: []string{q.Text}, Meanings: q.Meanings}, Guess: q.Guess, Concerns: q.Concerns, At: tx.Now}
 	e.add(tx, a, toSort, canon.ID(16, canon.Hash(q.Meanings)))
-	return outbox.Join(ctx, tx, task(a.Slug, tx.Now.Add(landing+gathering).Truncate(gathering)))
+	return summon(ctx, tx, a)
 }
 
 // answer takes a question out of the queue, in the commit that makes its answer a fact.

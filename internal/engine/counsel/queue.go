@@ -23,6 +23,8 @@ import (
 const (
 	gathering = 30 * time.Second
 	landing   = 10 * time.Second
+	// gleaning is as long as a function may live, and so as long as a commit can stall.
+	gleaning = 5 * time.Minute
 )
 
 // The stages, in the order in which they are served. A case waits for the first, and never for the second.
@@ -79,6 +81,17 @@ func task(agent string, due time.Time) outbox.Task {
 	return outbox.Task{ID: canon.ID(26, "consult", agent, store.Stamp(due)), Kind: outbox.Consult, Agent: agent, Due: due}
 }
 
+// summon makes sure of a consultation that sees the entry which tx adds. One that another
+// commit has set may be over before tx lands, so a later one then gleans what it has missed.
+func summon(ctx context.Context, tx *store.Tx, a *agents.Agent) error {
+	due := tx.Now.Add(landing + gathering).Truncate(gathering)
+	found, err := outbox.Join(ctx, tx, task(a.Slug, due))
+	if found {
+		_, err = outbox.Join(ctx, tx, task(a.Slug, due.Truncate(gleaning).Add(2*gleaning)))
+	}
+	return err
+}
+
 // Enqueue puts a finding with a brief before the agent's model, and gives its case a
 // fresh [cases.Counsel]. The caller records that on the case.
 func Enqueue(ctx context.Context, a *agents.Agent, c *cases.Handle, f *skill.Finding) error {
@@ -94,7 +107,7 @@ func Enqueue(ctx context.Context, a *agents.Agent, c *cases.Handle, f *skill.Fin
 	e.Counted = c.Counsel != nil && c.Counsel.Group == group && c.Counsel.Run != ""
 	c.Counsel = &cases.Counsel{Of: e.Of, Group: group}
 	e.add(c.Tx, a, toPlan, group)
-	return outbox.Join(ctx, c.Tx, task(a.Slug, c.Tx.Now.Add(landing+gathering).Truncate(gathering)))
+	return summon(ctx, c.Tx, a)
 }
 
 func (e entry) add(tx *store.Tx, a *agents.Agent, stage, group string) {

@@ -131,9 +131,14 @@ func (s *site) Send(_ context.Context, m mail.Message) error {
 type faulty struct {
 	table.Table
 	fault func() (lands bool, err error)
+	// before, unless nil, runs while a commit is on its way.
+	before func([]table.Write)
 }
 
 func (f *faulty) Commit(ctx context.Context, writes []table.Write) error {
+	if f.before != nil {
+		f.before(writes)
+	}
 	if f.fault == nil {
 		return f.Table.Commit(ctx, writes)
 	}

@@ -22,7 +22,7 @@ type Options struct {
 
 // Options takes the case's last proposal, or nil, with its ballot.
 func (d *Desk) Options(who policy.Principal, c *cases.Case, last *proposals.Proposal, ballot Ballot) Options {
-	_, unchecked := d.checking(&cases.Handle{Case: c})
+	_, unchecked := d.checking(c)
 	o := Options{Work: []string{"comment"}, Instructs: unchecked == nil && !c.Erased}
 	if c.Status == cases.Done {
 		return o

@@ -28,7 +28,7 @@ type Offer struct {
 
 // Offers returns what a person could ask for on a case.
 func (d *Desk) Offers(ctx context.Context, c *cases.Case) (offers []Offer, _ error) {
-	a, err := d.checking(&cases.Handle{Case: c})
+	a, err := d.checking(c)
 	if err != nil || c.Status == cases.Done {
 		return nil, nil //nolint:nilerr // without a check behind it, nothing can be proposed
 	}
@@ -67,7 +67,7 @@ type wish struct {
 }
 
 func (d *Desk) request(ctx context.Context, who policy.Principal, c *cases.Handle, p *proposals.Handle, w wish) error {
-	a, err := d.checking(c)
+	a, err := d.checking(c.Case)
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (d *Desk) Preview(ctx context.Context, who policy.Principal, id, tool strin
 		if err != nil {
 			return err
 		}
-		a, err := d.checking(c)
+		a, err := d.checking(c.Case)
 		call := c.Finding.Remedy
 		switch {
 		case err != nil:

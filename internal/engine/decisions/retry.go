@@ -20,7 +20,7 @@ func (d *Desk) Retry(ctx context.Context, who policy.Principal, id, reason strin
 			return err
 		}
 		entry := cases.Entry{Text: fmt.Sprintf("%s had it tried again.", who), Reason: reason}
-		switch _, unchecked := d.checking(c); {
+		switch _, unchecked := d.checking(c.Case); {
 		case unchecked != nil:
 			run := runs.Create(c.Tx, runs.Run{ID: runs.ID(c.Agent, "retry", c.Tx.ID), Agent: c.Agent, Trigger: runs.Trigger{Kind: "manual", By: who}})
 			runs.Start(c.Tx, run.Value.ID)

@@ -3,7 +3,6 @@ package decisions
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
@@ -89,7 +88,7 @@ func (d *Desk) answerDue(p *proposals.Handle) time.Time {
 // Did records that a person has done what the case said, and starts the second look.
 func (d *Desk) Did(ctx context.Context, who policy.Principal, id, reason string) error {
 	return d.work(ctx, who, id, func(c *cases.Handle, p *proposals.Handle) error {
-		a, err := d.checking(c)
+		a, err := d.checking(c.Case)
 		if err != nil {
 			return err
 		}
@@ -145,7 +144,7 @@ func (d *Desk) proposeAgain(who policy.Principal, c *cases.Handle, p *proposals.
 }
 
 func (d *Desk) mayProposeAgain(c *cases.Handle, p *proposals.Handle) error {
-	switch _, err := d.checking(c); {
+	switch _, err := d.checking(c.Case); {
 	case err != nil:
 		return err
 	case c.Finding.Remedy == nil:
@@ -174,9 +173,9 @@ func renews(c *cases.Handle, p *proposals.Handle) bool {
 }
 
 // checking returns the agent whose check stands behind the case, so that a look can move it on.
-func (d *Desk) checking(c *cases.Handle) (*agents.Agent, error) {
+func (d *Desk) checking(c *cases.Case) (*agents.Agent, error) {
 	a, err := d.Agents.Get(c.Agent)
-	if err != nil || !slices.ContainsFunc(a.Checks, func(k skill.Check) bool { return k.Name == c.Kind }) {
+	if err != nil || !a.Finds(c.Kind) {
 		return nil, conflict(WrongState, "no active check stands behind case %s; it can only be dismissed", c.ID)
 	}
 	return a, nil

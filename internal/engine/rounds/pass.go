@@ -41,10 +41,15 @@ func (s *sweeping) note(tx *store.Tx, run *runs.Run, result Result) {
 	}
 }
 
-// unchanged reports whether a scheduled sweep can be spared. Timers see to what time alone
-// changes. The first of each week is made anyway, and takes the reading of the agent's figure.
+// routine reports whether a sweep is a scheduled one, and not the first of its week. That one is made
+// even if nothing has changed: it takes the reading of the agent's figure, and a survey's period has moved on.
+func (s *sweeping) routine(run *runs.Run, now time.Time) bool {
+	return run.Trigger.Kind == "cron" && !s.Missed && !s.Whole.Before(tally.Monday(now))
+}
+
+// unchanged reports whether a sweep can be spared. Timers see to what time alone changes.
 func (s *sweeping) unchanged(ctx context.Context, tx *store.Tx, a *agents.Agent, run *runs.Run) (bool, error) {
-	if run.Trigger.Kind != "cron" || s.Missed || s.Whole.Before(tally.Monday(tx.Now)) {
+	if !s.routine(run, tx.Now) {
 		return false, nil
 	}
 	changed, _, err := facts.List(ctx, tx.DB, a.SubjectTypes(), facts.ChangedSince(s.Whole.Add(-facts.Skew)), 1)

@@ -8,7 +8,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/runs"
-	"github.com/klaerfall/klaerfall/internal/engine/tally"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -61,9 +60,9 @@ func (r *Rounds) survey(ctx context.Context, tx *store.Tx, a *agents.Agent, run 
 	})
 }
 
-// quiet is [sweeping.unchanged] for a survey. The first of each week is made anyway, since its period has moved on.
+// quiet is [sweeping.unchanged] for a survey.
 func (s *sweeping) quiet(ctx context.Context, tx *store.Tx, run *runs.Run) (bool, error) {
-	if run.Trigger.Kind != "cron" || s.Whole.Before(tally.Monday(tx.Now)) {
+	if !s.routine(run, tx.Now) {
 		return false, nil
 	}
 	since := store.Listing{Index: table.Index1, Partitions: journal.CaseFeed.Partitions(), After: store.Stamp(s.Whole.Add(-facts.Skew)), Limit: 1}

@@ -19,39 +19,6 @@ import (
 
 var shards = store.Shards{Name: "outbox", Count: 32}
 
-// A Kind says what a task asks for.
-type Kind string
-
-// The kinds, each with the fields that it uses.
-//
-// A Look may also name a Proposal. It then fans out as well
-// to a Look by each agent at each subject that the proposal's receipt gave facts
-// about, since those tasks would not all fit the commit that records the send.
-const (
-	Fold    Kind = "fold"    // Event: fold the rest of a large file
-	Run     Kind = "run"     // Run: carry a round on
-	Look    Kind = "look"    // Agent, Subject: check one subject again; Proposal: and fan out
-	Timer   Kind = "timer"   // Agent, Subject: check one subject again, because a deadline has come
-	Rouse   Kind = "rouse"   // Subject: look again at all that depends on it
-	Review  Kind = "review"  // Subject: every agent looks at it again, and at all that depends on it
-	Patrol  Kind = "patrol"  // Source: see whether it flows
-	Cron    Kind = "cron"    // Agent: a scheduled sweep is due
-	Consult Kind = "consult" // Agent: put the cases in its queue to its models; with Run: a person's question
-	Execute Kind = "execute" // Proposal: send it, or find out whether it was sent
-	Expire  Kind = "expire"  // Proposal: its time for approval is up. On AWS, the task's creation also starts the workflow
-	Attend  Kind = "attend"  // Case: end its snooze or widen its desk, if that is due
-	Notify  Kind = "notify"  // Records: queue them for the channels that they concern
-	Post    Kind = "post"    // Channel: send what is ripe in its queue
-
-	Reconsider Kind = "reconsider" // Agent, or all: its definition has changed, or it may work again; Cursor
-	Reflect    Kind = "reflect"    // Agent: see whether it has earned a level; or Case: whether its objection suggests a rule
-	Backtest   Kind = "backtest"   // Case: carry the backtest of that improvement on
-
-	// These exist only where the runtime has a bus and workflows.
-	Release Kind = "release" // Proposal: end its workflow, since nothing will be sent
-	Publish Kind = "publish" // Notices: put them on the bus
-)
-
 // A Task is one piece of pending work.
 type Task struct {
 	ID   string `json:"id"`
@@ -108,16 +75,6 @@ func Removed(writes []table.Write) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// Announce adds one of our own events to tx, for the bus and the webhooks. Those of one commit share a task.
-func Announce(tx *store.Tx, n event.Notice) {
-	CallOut(tx, n)
-	if tx.DB.Relayed {
-		t := Task{ID: tx.ID, Kind: Publish, Due: tx.Now}
-		doc := store.Ensure(tx, t.key(), t)
-		doc.Value.Notices = append(doc.Value.Notices, n)
-	}
 }
 
 // Shift is how long the handler of a long task works before it calls [Continue].

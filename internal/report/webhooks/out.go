@@ -74,7 +74,8 @@ func (c *Courier) Deliver(ctx context.Context, task outbox.Task) error {
 		case task.Attempt < len(pauses) && !errors.Is(failure, errGone):
 			next := task
 			next.ID, next.Due, next.Attempt = canon.ID(26, task.ID), tx.Now.Add(pauses[task.Attempt]).Truncate(time.Second), task.Attempt+1
-			return outbox.Join(ctx, tx, next)
+			_, err := outbox.Join(ctx, tx, next)
+			return err
 		}
 		return trouble.Report(ctx, tx, cases.SystemAuthor(), skill.Finding{
 			Score:       60,
