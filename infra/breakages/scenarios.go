@@ -76,6 +76,14 @@ var inScenarios = []breakage{
 		test: "G9WorkThatKeepsFailing/local",
 	},
 	{
+		name: "a timer that comes again begins a series", file: "engine/rounds/look.go",
+		sound: "err == nil && s.Timer.After(task.Due) &&", broken: "false &&", test: "TimerThatComesAgain", pkg: "engine",
+	},
+	{
+		name: "G7 a dismissal meets a send that is being recorded", file: "engine/decisions/work.go",
+		sound: "action != nil && !action.AnswerDue", broken: "!action.AnswerDue", test: "DismissedAsItsSend", pkg: "engine",
+	},
+	{
 		name: "G9 a resumed sweep makes up for any cap", file: "engine/rounds/sweep.go",
 		sound: "doc.Value.Missed = true", broken: "", test: "ResumedSweep", pkg: "engine",
 	},

@@ -35,6 +35,10 @@ var ofTheStaff = []breakage{
 		sound: "grant != agents.Apply ||", broken: `grant == "" ||`, test: "ADisplaySettingWarnsFirst/local",
 	},
 	{
+		name: "a leaver's questions outlast their erasure", file: "engine/talks/ask.go",
+		sound: "store.Tie(tx, p.Personal(who.ID), runs.Chain(run))", broken: "", test: "TwoPeopleEraseWhatALeaver/local",
+	},
+	{
 		name: "a worker's test need not fail first", file: "host/workshop/workshop.go",
 		sound: "passed != stage.passes", broken: "!passed && stage.passes", test: "AChangeBeyondItsTier/local",
 	},

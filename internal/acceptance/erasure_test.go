@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/sandbox"
 	"github.com/klaerfall/klaerfall/internal/sandbox/wire"
@@ -176,5 +177,29 @@ func TestAnErasedFileIsStillARepeat(t *testing.T) {
 		w.Advance(aDay)
 		w.equal("the file is back", strings.Contains(w.rig().runtime.outside(), "age-encryption.org"), false)
 		w.equal("events and cases", []int{len(w.events()), len(w.cases())}, []int{2, 0})
+	})
+}
+
+func TestTwoPeopleEraseWhatALeaverHasToldTheAgents(t *testing.T) {
+	run(t, func(w *world) {
+		w.Restart(withModel(prepares("nothing", "")))
+		me, err := client.Get[client.Me](w.ctx, w.API("operator-2"), "/v1/me")
+		w.check(err)
+		leaver := "person/" + me.ID
+		w.says(w.command("operator-1", 1, "erase", "--subject", leaver), "not found", "sub")
+
+		_, err = w.API("operator-2").Remember(w.ctx, plantedWords)
+		w.check(err)
+		theirs := w.asks("operator-2", agents.Personal, "", plantedReason)
+		own := w.asks("operator-1", agents.Personal, "", "What is waiting?")
+		w.says(w.command("admin", 1, "holds", "--subject", leaver), "a hold is for a case")
+
+		w.erase("--subject", leaver)
+		w.wantNowhere(plantedWords, plantedReason)
+		w.equal("the two conversations", []string{latest(w.answered("operator-2", theirs.ID)).State, latest(w.answered("operator-1", own.ID)).State},
+			[]string{"erased", "answered"})
+		facts, err := w.API("operator-2").Remember(w.ctx, "I am back.")
+		w.check(err)
+		w.equal("facts after the erasure", len(facts.Items), 1)
 	})
 }

@@ -27,7 +27,12 @@ type Eraser struct {
 	Passing func() []string
 	// Kin returns the other subjects and the chains that are about the same thing as a subject.
 	Kin func(facts.Subject) (subjects []facts.Subject, chains []string)
+	// Personal names the key of an account's remembered facts, to which its questions are tied.
+	Personal func(account string) string
 }
+
+// person is the type of a subject that stands for all that an account has told the analyst and its own agent.
+const person = "person"
 
 // A Target is a case or a subject.
 type Target struct {
@@ -35,7 +40,7 @@ type Target struct {
 	Subject facts.Subject `json:"subject,omitzero"`
 }
 
-// String is also the name of the target's key.
+// String spells it as people name it.
 func (t Target) String() string {
 	if t.Case != "" {
 		return cases.Chain(t.Case)
@@ -56,13 +61,16 @@ func (r *reach) keys() []string { return slices.Concat(r.own, r.shared) }
 // reach returns an error that wraps [store.ErrNotFound] for a case that does not exist.
 func (e *Eraser) reach(ctx context.Context, t Target) (*reach, error) {
 	r := &reach{}
-	if t.Case != "" {
+	switch {
+	case t.Case != "":
 		c, err := cases.Read(ctx, e.DB, t.Case)
 		if err != nil {
 			return nil, err
 		}
 		r.cases = []*cases.Case{c}
-	} else {
+	case t.Subject.Type == person:
+		r.own = []string{e.Personal(t.Subject.ID)}
+	default:
 		r.subjects, r.own = e.Kin(t.Subject)
 		r.subjects = append(r.subjects, t.Subject)
 	}

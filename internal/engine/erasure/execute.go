@@ -42,7 +42,7 @@ func (e *Eraser) Outcome(ctx context.Context, id string) (*Outcome, error) {
 	return &doc.Value, nil
 }
 
-// A listing is an erasure in the register. It names no person.
+// A listing is an erasure in the register. It does not say who has asked for it.
 type listing struct {
 	Target
 	Keys []string `json:"keys"`

@@ -45,6 +45,9 @@ func (e *Eraser) Holds(ctx context.Context) ([]Hold, error) {
 
 // Hold places a hold, unless the target has one.
 func (e *Eraser) Hold(ctx context.Context, who policy.Principal, t Target, reference string) error {
+	if t.Subject.Type == person {
+		return decisions.Invalid("a hold is for a case or its subject; one on a case also keeps the questions about it")
+	}
 	if err := e.known(ctx, t); err != nil {
 		return err
 	}
@@ -85,7 +88,7 @@ func (e *Eraser) Lift(ctx context.Context, who policy.Principal, t Target) error
 
 // amend gives change the index of the target's hold, or -1.
 func (e *Eraser) amend(ctx context.Context, who policy.Principal, t Target, change func(*store.Tx, *holds, int) error) error {
-	if err := person(who); err != nil {
+	if err := byPerson(who); err != nil {
 		return err
 	}
 	return e.DB.Update(ctx, func(tx *store.Tx) error {

@@ -45,8 +45,8 @@ func conflict(reason decisions.Reason, format string, args ...any) error {
 	return &decisions.Conflict{Reason: reason, Detail: fmt.Sprintf(format, args...)}
 }
 
-// person holds four eyes in code, so that no policy can grant it away (G5).
-func person(who policy.Principal) error {
+// byPerson holds four eyes in code, so that no policy can grant it away (G5).
+func byPerson(who policy.Principal) error {
 	if who.ID == "" || who.IsAgent() {
 		return fmt.Errorf("%w: only people decide what is erased or kept", policy.ErrDenied)
 	}
@@ -55,7 +55,7 @@ func person(who policy.Principal) error {
 
 // Ask stores the first person's request.
 func (e *Eraser) Ask(ctx context.Context, who policy.Principal, t Target, reference string) (r *Request, err error) {
-	if err := person(who); err != nil {
+	if err := byPerson(who); err != nil {
 		return nil, err
 	}
 	if err := e.known(ctx, t); err != nil {
@@ -72,7 +72,7 @@ func (e *Eraser) Ask(ctx context.Context, who policy.Principal, t Target, refere
 
 // Confirm is the second person's word, after which there is no way back.
 func (e *Eraser) Confirm(ctx context.Context, who policy.Principal, id string) (r *Request, err error) {
-	if err := person(who); err != nil {
+	if err := byPerson(who); err != nil {
 		return nil, err
 	}
 	err = e.DB.Update(ctx, func(tx *store.Tx) error {
@@ -111,9 +111,24 @@ func (e *Eraser) known(ctx context.Context, t Target) error {
 		_, err := cases.Read(ctx, e.DB, t.Case)
 		return err
 	}
+	if t.Subject.Type == person {
+		return e.hasSpoken(ctx, t.Subject.ID)
+	}
 	known, err := facts.Known(ctx, e.DB, t.Subject)
 	if err == nil && !known {
 		err = fmt.Errorf("subject %.100q: %w; write it as TYPE/ID, as a case shows it", t.Subject, store.ErrNotFound)
+	}
+	return err
+}
+
+func (e *Eraser) hasSpoken(ctx context.Context, account string) error {
+	facts, err := store.ReadKey(ctx, e.DB, e.Personal(account))
+	if err != nil || len(facts.Wrapped) > 0 {
+		return err
+	}
+	questions, err := store.Tied(ctx, e.DB, e.Personal(account))
+	if err == nil && len(questions) == 0 {
+		err = fmt.Errorf("a question or a fact of the account %.100q: %w; give the id that its tokens have as sub", account, store.ErrNotFound)
 	}
 	return err
 }

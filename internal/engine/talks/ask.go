@@ -108,7 +108,9 @@ func (p *Parlour) ask(ctx context.Context, tx *store.Tx, a *agents.Agent, who po
 			return err
 		}
 	}
-	c.Turns = append(c.Turns, Turn{Run: p.Counsel.Put(tx, a, who, x, spent)})
+	run := p.Counsel.Put(tx, a, who, x, spent)
+	store.Tie(tx, p.Personal(who.ID), runs.Chain(run))
+	c.Turns = append(c.Turns, Turn{Run: run})
 	return nil
 }
 

@@ -28,9 +28,16 @@ type memory struct {
 	Facts []Fact `json:"facts,omitempty"`
 }
 
+const personalPrefix = "person/"
+
+// Personal names the data key of an account's facts. Its questions are tied to that, so that one erasure takes both.
+func (p *Parlour) Personal(account string) string {
+	return personalPrefix + p.owner(policy.Principal{ID: account})
+}
+
 // Split implements [store.Sealed].
 func (m *memory) Split() (key string, open, content any) {
-	return "person/" + m.Owner, &memory{Owner: m.Owner}, m
+	return personalPrefix + m.Owner, &memory{Owner: m.Owner}, m
 }
 
 // Erase implements [store.Sealed].

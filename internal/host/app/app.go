@@ -108,6 +108,7 @@ type App struct {
 	webhooks   map[string]webhooks.Secret
 	pin        deployment
 	workshop   *changes.Workshop
+	talks      *talks.Parlour
 	site       *mako.Site
 	oidc       OIDC
 	url        string
@@ -172,6 +173,7 @@ func New(c Config, b Backends) (*App, error) {
 		site:     &m.Site, oidc: c.OIDC, url: c.inboxURL(), limits: c.Limits, backends: b, servers: servers, thresholds: c.Specialists,
 	}
 	a.workshop = &changes.Workshop{DB: db, Agents: active, Desk: desk, Drafter: a.Counsel.Draft}
+	a.talks = &talks.Parlour{DB: db, Counsel: a.Counsel, Desk: desk}
 	a.rounds.Survey = crew.Crew{Workshop: a.workshop}.Survey
 	return a, a.assembleCustody(c, b)
 }
@@ -194,8 +196,7 @@ func (a *App) API(ctx context.Context) (http.Handler, error) {
 		Specialists: specialists, Servers: a.servers,
 		Protocols: a.protocols(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { routes.ServeHTTP(w, r) })),
 		DB:        a.DB, Door: a.Door, Sources: a.Sources, Rounds: a.rounds, Desk: a.Desk, Counsel: a.Counsel, Site: a.site,
-		Talks:  &talks.Parlour{DB: a.DB, Counsel: a.Counsel, Desk: a.Desk},
-		Notary: a.notary, Eraser: a.eraser, Webhooks: a.webhooks,
+		Talks: a.talks, Notary: a.notary, Eraser: a.eraser, Webhooks: a.webhooks,
 		Agents: a.Agents, Workshop: a.workshop, Policy: a.Policy, Producers: a.Producers, Verify: verifier.Verify, Log: a.backends.Log,
 		Limits: api.Limits{
 			Rate: int(inForce(a.limits.RequestsPerSecond, defaultRate)), Runs: int(inForce(a.limits.Runs, defaultRuns)),

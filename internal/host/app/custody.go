@@ -32,7 +32,10 @@ func newDB(c Config, b Backends) (db *store.DB, w *attest.Workload, _ error) {
 
 // assembleCustody adds what looks after the record.
 func (a *App) assembleCustody(c Config, b Backends) (err error) {
-	a.eraser = &erasure.Eraser{DB: a.DB, Door: a.Door, Register: b.Register, Retention: c.Retention.duration(), Passing: skills.Passing, Kin: skills.Kin}
+	a.eraser = &erasure.Eraser{
+		DB: a.DB, Door: a.Door, Register: b.Register, Retention: c.Retention.duration(),
+		Passing: skills.Passing, Kin: skills.Kin, Personal: a.talks.Personal,
+	}
 	a.courier = &webhooks.Courier{DB: a.DB}
 	a.webhooks, a.courier.Receivers = c.Webhooks.assemble(b)
 	a.DB.Hooked = a.courier.Takes

@@ -64,7 +64,7 @@ var exempt = []string{
 	"engine/counsel/exits.go", "serve/api/egress.go", "port/policy/request.go egressPermit",
 	// Only the command line erases and exports, and only systems call a webhook.
 	"engine/erasure/holds.go", "engine/erasure/request.go Ask", "engine/erasure/request.go Confirm", "engine/erasure/request.go known",
-	"engine/erasure/request.go person", "engine/notary/notary.go ErrUnattested", "record/merkle/checkpoint.go Open", "port/witness/witness.go ParseKey", "port/witness/witness.go Error", "Appendf()", "serve/api/log.go", "serve/api/webhooks.go",
+	"engine/erasure/request.go byPerson", "engine/erasure/request.go hasSpoken", "engine/notary/notary.go ErrUnattested", "record/merkle/checkpoint.go Open", "port/witness/witness.go ParseKey", "port/witness/witness.go Error", "Appendf()", "serve/api/log.go", "serve/api/webhooks.go",
 	// These never leave the program.
 	"port/connector/identity.go", "record/journal/journal.go Statement", "engine/admission/blob.go",
 	"skill/guard.go Prohibited", "market/letter/history.go", "market/sheet/month.go monthLayouts",
