@@ -23,6 +23,8 @@ import (
 	"github.com/klaerfall/klaerfall/internal/port/keys/kms"
 	"github.com/klaerfall/klaerfall/internal/port/mail"
 	"github.com/klaerfall/klaerfall/internal/port/mail/ses"
+	"github.com/klaerfall/klaerfall/internal/record/attest"
+	"github.com/klaerfall/klaerfall/internal/record/store"
 )
 
 // A core is assembled on first use, so that a failure is an invocation's and is tried again.
@@ -34,6 +36,10 @@ type core struct {
 	sends bool
 	// connect is set in wake alone.
 	connect app.Connect
+	// signer is nil if the stack is not attested.
+	signer keys.Signer
+	// bare works even if the core cannot be assembled. It signs, and seals nothing.
+	bare *store.DB
 
 	watch  stopwatch
 	traces otlp.Exporter
@@ -43,7 +49,11 @@ type core struct {
 }
 
 func newCore(env function.Env) *core {
-	c := &core{Env: env, s3: bucket.NewClient(env.AWS), secrets: secrets.New(env)}
+	c := &core{Env: env, s3: bucket.NewClient(env.AWS), secrets: secrets.New(env), bare: env.DB()}
+	if arn := env.Var("KLAERFALL_SIGNING_KEY"); arn != "" {
+		c.signer = kms.New(env.AWS, arn)
+		c.bare.Sign = (&attest.Workload{DB: c.bare, Root: c.signer}).Sign
+	}
 	var err error
 	if c.traces, err = otlp.To(context.Background(), env.Var("KLAERFALL_OTLP"), env.Log); err != nil {
 		env.Log.Warn("traces are off", "error", err)
@@ -95,7 +105,7 @@ func (c *core) assemble(ctx context.Context) (*app.App, error) {
 	}
 	b := app.Backends{
 		Table: c.Table, Blobs: bucket.New(c.s3, c.Var("KLAERFALL_BLOBS")),
-		Clock: c.Clock, Log: c.Log, Writer: c.Name, Relayed: true, Probe: c.probe(), Connect: c.connect,
+		Clock: c.Clock, Log: c.Log, Writer: c.Name, Relayed: true, Probe: c.probe(), Connect: c.connect, Signer: c.signer,
 	}
 	if c.sends {
 		b.Webhook, b.Monitor = c.secrets.Webhook, c.secrets.Monitor
@@ -110,9 +120,6 @@ func (c *core) assemble(ctx context.Context) (*app.App, error) {
 	b.ObjectKey, b.Wrapper = []byte(objectKey), keys.Secret(objectKey)
 	if arn := c.Var("KLAERFALL_SEALING_KEY"); arn != "" {
 		b.Wrapper = kms.New(c.AWS, arn)
-	}
-	if arn := c.Var("KLAERFALL_SIGNING_KEY"); arn != "" {
-		b.Signer = kms.New(c.AWS, arn)
 	}
 	if stack.Connector, err = c.connector(ctx); err != nil {
 		return nil, err

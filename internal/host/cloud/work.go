@@ -60,9 +60,9 @@ func (c *core) work(ctx context.Context, m function.Message) error {
 	err := c.attempt(ctx, *m.Task)
 	switch {
 	case err == nil:
-		return outbox.Remove(ctx, c.DB(), []outbox.Task{*m.Task})
+		return outbox.Remove(ctx, c.bare, []outbox.Task{*m.Task})
 	case m.Again:
-		return cases.Stuck(ctx, c.DB(), *m.Task, err)
+		return cases.Stuck(ctx, c.bare, *m.Task, err)
 	}
 	return err
 }
