@@ -41,10 +41,7 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return report, err
 		}
-		if report, err = account.Examine(ctx, *apiURL); err != nil {
-			return report, stackError{err}
-		}
-		return report, nil
+		return account.Examine(ctx, *apiURL)
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()

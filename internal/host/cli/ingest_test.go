@@ -120,6 +120,8 @@ func TestIngestSignsInAsAMachine(t *testing.T) {
 	t.Setenv("KLAERFALL_SCOPE", "klaerfall/publish")
 	t.Setenv("KLAERFALL_CLIENT_SECRET", "wrong")
 	klaerfall(t, 2, command...).complains("KLAERFALL_TOKEN_URL")
+	t.Setenv("KLAERFALL_TOKEN_URL", "http://127.0.0.1:1")
+	klaerfall(t, 2, command...).complains("the issuer gives no token")
 	t.Setenv("KLAERFALL_TOKEN_URL", issuer.URL)
 	klaerfall(t, 2, command...).complains("the issuer gives no token")
 	t.Setenv("KLAERFALL_CLIENT_SECRET", "right")

@@ -2,9 +2,12 @@ package cli_test
 
 import (
 	"encoding/json"
+	"errors"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -97,4 +100,16 @@ func TestAfterLoginCommandsNeedNoFlags(t *testing.T) {
 	klaerfall(t, 0, "logout").prints("Signed jane.doe out of " + server)
 	klaerfall(t, 0, "logout").prints("not signed in to " + server)
 	klaerfall(t, 2, "cases").complains("say who you are")
+}
+
+func TestADamagedSessionFileIsNotBlamedOnTheServer(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CONFIG_HOME", home)
+	dir, _ := os.UserConfigDir()
+	dir = filepath.Join(dir, "klaerfall")
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "sessions.json"), []byte("{"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	klaerfall(t, 2, "cases").complains("cannot read your sessions")
 }

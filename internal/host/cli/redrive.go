@@ -54,7 +54,7 @@ func redriveCommand() *cobra.Command {
 			}
 		}
 		if err != nil {
-			return stackError{err}
+			return err
 		}
 
 		absent := slices.DeleteFunc(ids, func(id string) bool {

@@ -150,9 +150,6 @@ func checkServerURL(address string) error {
 
 // explain returns an error's text with its remedy, and the exit code.
 func explain(err error) (string, int) {
-	if _, ok := errors.AsType[stackError](err); ok {
-		return err.Error(), exitTrouble
-	}
 	if problem, ok := errors.AsType[*client.Problem](err); ok {
 		switch {
 		case problem.Status == http.StatusUnauthorized:
@@ -162,10 +159,11 @@ func explain(err error) (string, int) {
 		}
 		return err.Error(), exitFindings
 	}
-	if failed, ok := errors.AsType[*url.Error](err); ok {
+	// With a text around it, either of these is about something else, such as the issuer or a file.
+	if failed, ok := errors.AsType[*url.Error](err); ok && failed.Error() == err.Error() {
 		return fmt.Sprintf("no answer from the server (%v). Is it running, and is the URL right?", failed.Err), exitTrouble
 	}
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Error() == err.Error() {
 		return "the server did not answer in JSON, as Klärfall does; check the URL", exitTrouble
 	}
 	return err.Error(), exitTrouble

@@ -9,11 +9,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/host/cloud/ops"
 )
 
-// A stackError comes from AWS and names its own remedy. No server of ours is involved.
-type stackError struct{ error }
-
-func (e stackError) Unwrap() error { return e.error }
-
 // stackFlags adds the flags that name a stack, and returns the function that finds the way to it.
 func stackFlags(cmd *cobra.Command) func(context.Context) (ops.Account, error) {
 	var t ops.Target

@@ -37,7 +37,7 @@ func NewHub(address, token, repository string) (*Hub, error) {
 func (h *Hub) find(ctx context.Context, branch string) (string, error) {
 	all, _, err := h.pulls.List(ctx, h.owner, h.name, &github.PullRequestListOptions{Head: h.owner + ":" + branch, State: "all"})
 	if err != nil {
-		return "", fmt.Errorf("GitHub does not list the pull requests (%s); check the token and the repository", err.Error())
+		return "", fmt.Errorf("GitHub does not list the pull requests (%w); check the token and the repository", err)
 	}
 	if len(all) == 0 {
 		return "", nil
@@ -48,7 +48,7 @@ func (h *Hub) find(ctx context.Context, branch string) (string, error) {
 func (h *Hub) draft(ctx context.Context, branch, base, title, body string) (string, error) {
 	pull, _, err := h.pulls.Create(ctx, h.owner, h.name, github.CreatePullRequest{Title: &title, Head: branch, Base: base, Body: &body, Draft: new(true)})
 	if err != nil {
-		return "", fmt.Errorf("the branch %s is pushed, and GitHub has opened no pull request (%s); correct that, and run this again", branch, err.Error())
+		return "", fmt.Errorf("the branch %s is pushed, and GitHub has opened no pull request (%w); correct that, and run this again", branch, err)
 	}
 	return pull.GetHTMLURL(), nil
 }
