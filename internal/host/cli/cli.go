@@ -84,6 +84,13 @@ func group(root *cobra.Command, id, title string, commands ...*cobra.Command) {
 	}
 }
 
+// family returns a command that only holds others. Cobra would answer a mistyped one with the help, and exit with 0.
+func family(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
 // args checks the number of arguments, and shows the usage line if it is wrong.
 // A negative most means any number.
 func args(least, most int) cobra.PositionalArgs {

@@ -61,3 +61,12 @@ func TestCalendarAdd(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedSubcommandIsAWrongCall(t *testing.T) {
+	for _, family := range []string{"calendar", "connector", "policy", "settlement"} {
+		t.Run(family, func(t *testing.T) {
+			klaerfall(t, 2, family, "lnt").complains(`unknown command "lnt"`)
+			klaerfall(t, 0, family).prints("Available Commands:")
+		})
+	}
+}

@@ -18,10 +18,7 @@ import (
 )
 
 func connectorCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "connector", Short: "Test your implementation of the connector contract", Args: cobra.NoArgs}
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	cmd.AddCommand(connectorTestCommand())
-	return cmd
+	return family("connector", "Test your implementation of the connector contract", connectorTestCommand())
 }
 
 func connectorTestCommand() *cobra.Command {

@@ -37,9 +37,7 @@ func settlementCommand() *cobra.Command {
 		}
 		return month.WriteCSV(c.out, *german)
 	})
-	cmd := &cobra.Command{Use: "settlement", Short: "Import the lists for settlement, and export a month"}
-	cmd.AddCommand(list, export)
-	return cmd
+	return family("settlement", "Import the lists for settlement, and export a month", list, export)
 }
 
 func onboardingCommand() *cobra.Command {

@@ -13,7 +13,6 @@ import (
 )
 
 func policyCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "policy", Short: "Explain and check the Cedar policies"}
 	bundled := &cobra.Command{Use: "bundled", Short: "Print the bundled policies, to begin your own from", Args: args(0, 0)}
 	schema := bundled.Flags().Bool("schema", false, "print the schema instead")
 	bundled.Run = func(cmd *cobra.Command, _ []string) {
@@ -23,8 +22,7 @@ func policyCommand() *cobra.Command {
 		}
 		printf(cmd.OutOrStdout(), "%s", text)
 	}
-	cmd.AddCommand(explainCommand(), policyLintCommand(), bundled)
-	return cmd
+	return family("policy", "Explain and check the Cedar policies", explainCommand(), policyLintCommand(), bundled)
 }
 
 // orOffline is [remote], except that with --config it passes a server that has only that file's policies and agents.

@@ -72,7 +72,5 @@ func calendarCommand() *cobra.Command {
 		printf(cmd.OutOrStdout(), "%s\n", calendar.New(extra...).Add(start, n))
 		return nil
 	}
-	cmd := &cobra.Command{Use: "calendar", Short: "Count in Werktage", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(add)
-	return cmd
+	return family("calendar", "Count in Werktage", add)
 }
