@@ -57,8 +57,8 @@ func snoozeCommand() *cobra.Command {
 		length, err := time.ParseDuration(c.args[1])
 		until := time.Now().Add(length)
 		if err != nil {
-			if until, err = parseTime("the end of the snooze", c.args[1]); err != nil {
-				return client.CaseDetail{}, fmt.Errorf("%w; or give a length, such as 2h", err)
+			if until, err = parseTime("", c.args[1]); err != nil {
+				return client.CaseDetail{}, fmt.Errorf(`%q is no length and no time; write one such as 2h, or "2026-12-14 10:30" for Berlin time`, c.args[1])
 			}
 		}
 		return c.api.Snooze(ctx, id, client.Snooze{Until: until, Remark: remark})
