@@ -136,6 +136,9 @@ func configuredConnector(path string) (connector.Config, error) {
 	if c == nil {
 		return connector.Config{}, fmt.Errorf("%s has no section connector; add it, or give the connector's URL instead", path)
 	}
+	if c.Protocol == connector.ProtocolMCP {
+		return connector.Config{}, fmt.Errorf("the connector in %s is reached over MCP, and this test speaks HTTP only; `klaerfall doctor` tries its preview", path)
+	}
 	return connector.Config{URL: c.URL, PreviewToken: c.PreviewToken.Value, ExecuteToken: c.ExecuteToken.Value, Route: c.Route}, nil
 }
 

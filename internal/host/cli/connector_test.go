@@ -77,6 +77,7 @@ func TestConnectorTestTakesTheRouteOfAConfiguration(t *testing.T) {
 		"preview": []byte("preview"), "execute": []byte("execute"), "password": []byte(site.Route.ProxyPassword),
 		"ca": []byte(site.Route.CA), "cert": []byte(site.Route.ClientCert), "key": []byte(site.Route.ClientKey),
 		"without.yaml": []byte(base),
+		"mcp.yaml":     []byte(base + "connector: {url: 'http://127.0.0.1:1', protocol: mcp, preview_token: {file: preview}, execute_token: {file: execute}}"),
 		"with.yaml": []byte(base + `connector:
   url: ` + site.URL + `
   preview_token: {file: preview}
@@ -90,4 +91,5 @@ func TestConnectorTestTakesTheRouteOfAConfiguration(t *testing.T) {
 	})
 	klaerfall(t, 0, "connector", "test", "--config", filepath.Join(dir, "with.yaml")).prints("ok reach", "ok separate_tokens")
 	klaerfall(t, 2, "connector", "test", "--config", filepath.Join(dir, "without.yaml")).complains("has no section connector")
+	klaerfall(t, 2, "connector", "test", "--config", filepath.Join(dir, "mcp.yaml")).complains("speaks HTTP only")
 }
