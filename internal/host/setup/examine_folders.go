@@ -93,7 +93,7 @@ func (v *survey) read(f files.File, self []string) {
 		return
 	}
 	defer content.Close()
-	if f.Size > maxSampled {
+	if f.Size > maxSampled || files.IsMail(f.Name) {
 		return
 	}
 	switch ic, err := edifact.Read(content, edifact.Visitor{}); {

@@ -149,6 +149,14 @@ func TestASiteInOrderPassesEveryCheck(t *testing.T) {
 	}
 }
 
+func TestAMailInAWatchedFolderIsNoFault(t *testing.T) {
+	s := newSite(t)
+	s.put("received/reply.eml", "From: mako@partner.example\r\nSubject: Re: Bilanzkreis\r\n\r\nWir haben Sie angelegt.\r\n")
+	if report := s.examine(today); report.Status != doctor.OK {
+		t.Errorf("got %+v", report)
+	}
+}
+
 func set(old, text string) func(*site) {
 	return func(s *site) {
 		fill := strings.NewReplacer("SERVER", s.server, "HOST", strings.TrimPrefix(s.server, "http://")).Replace
