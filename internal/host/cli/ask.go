@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -42,23 +41,6 @@ func askCommand() *cobra.Command {
 		}
 		return c.show(talk, func() { printAnswer(c, talk.ID, talk.Answers[len(talk.Answers)-1]) })
 	})
-}
-
-// await asks until something is done, less and less often.
-func await(ctx context.Context, c *call, done func() (bool, error)) error {
-	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-		if err := c.renew(ctx); err != nil {
-			return err
-		}
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-	}
 }
 
 func printAnswer(c *call, id string, a client.Answer) {

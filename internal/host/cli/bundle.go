@@ -35,13 +35,11 @@ func exportCommand() *cobra.Command {
 		if entries, _ := os.ReadDir(*out); len(entries) > 0 {
 			return fmt.Errorf("%s is not empty; name a new folder", *out)
 		}
-		if *from != "" {
-			if scope.From, err = parseTime("from", *from); err == nil && *until != "" {
-				scope.Until, err = parseTime("until", *until)
-			}
-			if err != nil {
-				return err
-			}
+		if scope.From, err = parseTime("from", *from); err != nil {
+			return err
+		}
+		if scope.Until, err = parseTime("until", *until); err != nil {
+			return err
 		}
 		log, err := takeCheckpoint(ctx, c, *wait)
 		if err != nil {

@@ -84,11 +84,7 @@ func printCases(w io.Writer, all []client.Case) {
 	}
 	rows := [][]string{{"CASE", "STATUS", "RISK", "DUE (BERLIN)", "WHAT"}}
 	for _, c := range all {
-		due := "-"
-		if !c.Due.IsZero() {
-			due = calendar.Spell(c.Due)
-		}
-		rows = append(rows, []string{c.ID, status(&c), c.Risk, due, c.Summary})
+		rows = append(rows, []string{c.ID, status(&c), c.Risk, timeOrDash(c.Due), c.Summary})
 	}
 	printTable(w, rows)
 }
@@ -144,7 +140,7 @@ func printCase(w io.Writer, c *client.CaseDetail) {
 		printf(w, "%s%s", when, paragraph(strings.Repeat(" ", len(when)), text)[len(when):])
 	}
 	if next := nextSteps(c, &last); next != nil {
-		printf(w, "\nNext, one of\n%s", indent("  ", strings.Join(columns(next), "\n")))
+		printf(w, "\nNext, one of\n%s", inset(next))
 	}
 }
 
@@ -169,7 +165,7 @@ func printProposal(w io.Writer, p *client.Proposal) {
 		rows = append(rows, []string{"Expires", deadline(p.ExpiresAt, time.Now())})
 		rows = append(rows, absenceNotes(p)...)
 	}
-	printf(w, "%s\n%s", indent("  ", strings.Join(columns(rows), "\n")), indent("  | ", p.Plan.Content))
+	printf(w, "%s\n%s", inset(rows), indent("  | ", p.Plan.Content))
 	if p.Difference != "" {
 		printf(w, "\n  Changed since the proposal before:\n%s", indent("  ", p.Difference))
 	}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -45,9 +44,9 @@ func printCounsel(w io.Writer, c *client.CaseDetail) {
 		if k.Draft != "" {
 			printf(w, "  It has drafted:\n%s", indent(foreign, k.Draft))
 		}
-		printf(w, "%s", indent("  ", strings.Join(columns([][]string{
+		printf(w, "%s", inset([][]string{
 			{"klaerfall runs " + k.Run, "# what it was asked"}, {"klaerfall cases --group " + c.Group, "# the cases that are this problem"},
-		}), "\n")))
+		}))
 	}
 }
 

@@ -26,7 +26,7 @@ func crewCommand() *cobra.Command {
 			for _, f := range crew.Proposals {
 				var by []string
 				for _, p := range f.By {
-					by = append(by, cmp.Or(p.Name, p.ID))
+					by = append(by, nameOf(p))
 				}
 				rows = append(rows, []string{f.Case, f.State, oneLine(cmp.Or(strings.Join(by, ", "), "-")), (time.Duration(f.Seconds) * time.Second).String(), oneLine(f.Summary)})
 			}

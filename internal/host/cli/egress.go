@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +50,7 @@ func egressCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		page, c := api.Egress(office), &call{out: cmd.OutOrStdout(), json: cmd.Flag("json").Value.String() == "true"}
+		page, c := api.Egress(office), newCall(cmd, given)
 		return c.show(page, func() { printEgress(c.out, page.Items) })
 	}
 	return cmd
@@ -99,7 +98,7 @@ func printData(w io.Writer, data []client.Datum) {
 			}
 		}
 	}
-	printf(w, "\n%s", indent("  ", strings.Join(columns(rows), "\n")))
+	printf(w, "\n%s", inset(rows))
 	for i, reason := range reasons {
 		printf(w, "  (%d) %s\n", i+1, reason)
 	}

@@ -73,7 +73,7 @@ func erasuresCommand() *cobra.Command {
 				if e.Kept > 0 {
 					note += " (a legal hold keeps " + count(e.Kept, "shared item") + ")"
 				}
-				rows = append(rows, []string{e.ID, e.State, targetName(e.Target), calendar.Spell(e.RequestedAt), oneLine(cmp.Or(e.RequestedBy.Name, e.RequestedBy.ID)), oneLine(note)})
+				rows = append(rows, []string{e.ID, e.State, targetName(e.Target), calendar.Spell(e.RequestedAt), oneLine(nameOf(e.RequestedBy)), oneLine(note)})
 			}
 			printTable(c.out, rows)
 		})
@@ -101,7 +101,7 @@ func holdsCommand() *cobra.Command {
 			}
 			rows := [][]string{{"HOLD ON", "SINCE", "BY", "REFERENCE"}}
 			for _, h := range page.Items {
-				rows = append(rows, []string{targetName(h.Target), calendar.Spell(h.At), oneLine(cmp.Or(h.By.Name, h.By.ID)), oneLine(h.Reference)})
+				rows = append(rows, []string{targetName(h.Target), calendar.Spell(h.At), oneLine(nameOf(h.By)), oneLine(h.Reference)})
 			}
 			printTable(c.out, rows)
 		})

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -108,7 +107,7 @@ func printState(c *call, i client.Improvement) {
 	case "declined":
 		printf(c.out, "It was not adopted.\n")
 	case "signed":
-		printf(c.out, "Signed by %s, and not in force. A second person must run:\n\n  klaerfall adopt %s %s\n", oneLine(cmp.Or(i.SignedBy.Name, i.SignedBy.ID)), i.ID, i.Digest[:shortDigest])
+		printf(c.out, "Signed by %s, and not in force. A second person must run:\n\n  klaerfall adopt %s %s\n", oneLine(nameOf(*i.SignedBy)), i.ID, i.Digest[:shortDigest])
 	default:
 		printf(c.out, "It is not in force. To sign it:\n\n  klaerfall adopt %s %s\n", i.ID, i.Digest[:shortDigest])
 	}

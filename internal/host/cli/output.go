@@ -96,6 +96,9 @@ func columns(rows [][]string) []string {
 
 func printTable(w io.Writer, rows [][]string) { printf(w, "%s\n", strings.Join(columns(rows), "\n")) }
 
+// inset returns a table that stands below a heading.
+func inset(rows [][]string) string { return indent("  ", strings.Join(columns(rows), "\n")) }
+
 // indent puts a margin before every line of text.
 func indent(margin, text string) string {
 	return margin + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+margin) + "\n"
@@ -116,6 +119,13 @@ func deadline(due, now time.Time) string {
 	default:
 		return fmt.Sprintf("%s, in %s", calendar.Spell(due), span(left))
 	}
+}
+
+func timeOrDash(t time.Time) string {
+	if t.IsZero() {
+		return "-"
+	}
+	return calendar.Spell(t)
 }
 
 func span(d time.Duration) string {

@@ -89,7 +89,7 @@ func printPartner(w io.Writer, p *client.PartnerDetail) {
 
 func printSection(w io.Writer, title string, rows [][]string) {
 	if len(rows) > 0 {
-		printf(w, "\n%s\n%s", title, indent("  ", strings.Join(columns(rows), "\n")))
+		printf(w, "\n%s\n%s", title, inset(rows))
 	}
 }
 

@@ -38,9 +38,8 @@ func orOffline(cmd *cobra.Command, run func(context.Context, *call, *api.Server)
 			return err
 		}
 		s := &api.Server{Policy: site.Policy, Agents: site.Agents, Counsel: site}
-		s.Handler()
-		asJSON, _ := cmd.Flags().GetBool("json")
-		return run(cmd.Context(), &call{args: given, out: cmd.OutOrStdout(), errOut: cmd.ErrOrStderr(), json: asJSON}, s)
+		s.Handler() // it registers the routes, which the policies are compared with
+		return run(cmd.Context(), newCall(cmd, given), s)
 	}
 	return cmd
 }

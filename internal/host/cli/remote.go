@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/oauth2"
@@ -31,6 +32,12 @@ type call struct {
 	// machine is set if it comes from an OAuth client.
 	machine  oauth2.TokenSource
 	renewing sync.Mutex
+}
+
+// newCall returns one that has no client yet. cmd must have been given to [remote].
+func newCall(cmd *cobra.Command, given []string) *call {
+	asJSON, _ := cmd.Flags().GetBool("json")
+	return &call{args: given, out: cmd.OutOrStdout(), errOut: cmd.ErrOrStderr(), json: asJSON}
 }
 
 // show prints v as JSON if that was asked for, and otherwise has text print it.
@@ -77,11 +84,28 @@ func (c *call) current(ctx context.Context) (*client.Client, error) {
 	return new(*c.api), err
 }
 
+// await asks until something is done, less and less often.
+func await(ctx context.Context, c *call, done func() (bool, error)) error {
+	for pause := 10 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+		if err := c.renew(ctx); err != nil {
+			return err
+		}
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+	}
+}
+
 // remote makes cmd a client of the API.
 func remote(cmd *cobra.Command, run func(context.Context, *call) error) *cobra.Command {
 	server := urlFlag(cmd)
 	cmd.Flags().String("token", "", "your OIDC `TOKEN` (default $KLAERFALL_TOKEN, or else that of your sign-in)")
-	asJSON := jsonFlag(cmd)
+	jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, given []string) error {
 		address, err := server()
 		if err != nil {
@@ -91,10 +115,8 @@ func remote(cmd *cobra.Command, run func(context.Context, *call) error) *cobra.C
 		if isSet && token == "" {
 			return errors.New("say who you are; the token that you gave is empty")
 		}
-		c := &call{
-			api: &client.Client{URL: address, Token: token}, signedIn: !isSet,
-			args: given, out: cmd.OutOrStdout(), errOut: cmd.ErrOrStderr(), json: *asJSON,
-		}
+		c := newCall(cmd, given)
+		c.api, c.signedIn = &client.Client{URL: address, Token: token}, !isSet
 		if !isSet {
 			if c.machine, err = machineTokens(cmd.Context()); err != nil {
 				return err

@@ -94,7 +94,7 @@ func showAgentCommand() *cobra.Command {
 			for _, v := range a.Versions {
 				var by []string
 				for _, p := range v.By {
-					by = append(by, oneLine(cmp.Or(p.Name, p.ID)))
+					by = append(by, oneLine(nameOf(p)))
 				}
 				versions = append(versions, []string{strconv.Itoa(v.Version), calendar.Spell(v.At), v.Digest[:12], cmp.Or(strings.Join(by, ", "), "the configuration")})
 			}

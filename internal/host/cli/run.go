@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,8 +34,11 @@ func runCommand() *cobra.Command {
 			p.Subjects = append(p.Subjects, client.Subject{Type: subjectType, ID: id})
 		}
 		run, err := c.api.RunNow(ctx, c.args[0], *key, p)
-		if err == nil && *wait {
-			run, err = awaitEnd(ctx, c, run)
+		if err == nil && *wait && run.Status == "running" {
+			err = await(ctx, c, func() (done bool, err error) {
+				run, err = client.Get[client.Run](ctx, c.api, "/v1/runs/"+run.ID)
+				return run.Status != "running", err
+			})
 		}
 		if err != nil {
 			return err
@@ -52,18 +54,4 @@ func runCommand() *cobra.Command {
 			}
 		})
 	})
-}
-
-func awaitEnd(ctx context.Context, c *call, run client.Run) (_ client.Run, err error) {
-	for pause := 10 * time.Millisecond; err == nil && run.Status == "running"; pause = min(2*pause, time.Second) {
-		select {
-		case <-ctx.Done():
-			return run, ctx.Err()
-		case <-time.After(pause):
-			if err = c.renew(ctx); err == nil {
-				run, err = client.Get[client.Run](ctx, c.api, "/v1/runs/"+run.ID)
-			}
-		}
-	}
-	return run, err
 }

@@ -127,8 +127,5 @@ func welcome(ctx context.Context, w io.Writer, dir string, info demo.Info) {
 			}
 		}
 	}
-	printf(w, "Or, in another terminal:\n\n  %s\n", demo.Source(dir))
-	for _, line := range columns(steps) {
-		printf(w, "  %s\n", line)
-	}
+	printf(w, "Or, in another terminal:\n\n  %s\n%s", demo.Source(dir), inset(steps))
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -91,13 +90,6 @@ func warnOfOutages(ctx context.Context, c *call) {
 
 func stateOf(s client.Source) string { return strings.ReplaceAll(s.State, "_", " ") }
 
-func timeOrDash(t time.Time) string {
-	if t.IsZero() {
-		return "-"
-	}
-	return calendar.Spell(t)
-}
-
 func filesOf(s client.Source) string {
 	if !s.Counted() {
 		return "-"
@@ -151,7 +143,7 @@ func printUnmatched(w io.Writer, u client.Unmatched) {
 
 func printGlimpse(w io.Writer, head []string, rows [][]string) {
 	shown := rows[:min(len(rows), glimpse)]
-	printf(w, "%s", indent("  ", strings.Join(columns(append([][]string{head}, shown...)), "\n")))
+	printf(w, "%s", inset(append([][]string{head}, shown...)))
 	if len(shown) < len(rows) {
 		printf(w, "  `klaerfall sources --json` lists more.\n")
 	}
