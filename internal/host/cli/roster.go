@@ -56,6 +56,19 @@ func showRoster(c *call, page client.Page[client.Agent], err error) error {
 	})
 }
 
+func showCatalog(c *call, page client.Page[client.Agent]) error {
+	return c.show(page, func() {
+		rows := [][]string{{"AGENT", "AUTONOMY", "VERSION", "DIGEST", "REACH", "TRIGGERS"}}
+		for _, a := range page.Items {
+			if !a.Active {
+				a.Autonomy = "off"
+			}
+			rows = append(rows, []string{a.Slug, a.Autonomy, strconv.Itoa(a.Version), a.Digest[:12], strings.Join(a.Reach(), ", "), strings.Join(a.Triggers, ", ")})
+		}
+		printTable(c.out, rows)
+	})
+}
+
 func haltCommand(name, summary string, on bool) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " SLUG | --all", Short: summary, Args: args(0, 1)}
 	all := cmd.Flags().Bool("all", false, "the stop of all agents, which only an administrator lifts")

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/serve/api"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
-	"github.com/klaerfall/klaerfall/internal/serve/mcp"
 	"github.com/klaerfall/klaerfall/internal/skills"
 )
 
@@ -79,24 +76,4 @@ func printSpecialist(out io.Writer, a client.Agent) {
 			printTable(out, rows)
 		}
 	}
-}
-
-func showCatalog(c *call, page client.Page[client.Agent]) error {
-	return c.show(page, func() {
-		rows := [][]string{{"AGENT", "AUTONOMY", "VERSION", "DIGEST", "REACH", "TRIGGERS"}}
-		for _, a := range page.Items {
-			if !a.Active {
-				a.Autonomy = "off"
-			}
-			rows = append(rows, []string{a.Slug, a.Autonomy, strconv.Itoa(a.Version), a.Digest[:12], strings.Join(a.Reach(), ", "), strings.Join(a.Triggers, ", ")})
-		}
-		printTable(c.out, rows)
-	})
-}
-
-func mcpCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "mcp", Short: "Serve MCP on standard input and output, under your token", Args: args(0, 0)}
-	return remote(cmd, func(ctx context.Context, c *call) error {
-		return mcp.Serve(ctx, func(ctx context.Context, _ http.Header) (*client.Client, error) { return c.current(ctx) }, cmd.InOrStdin(), c.out)
-	})
 }
