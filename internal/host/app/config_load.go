@@ -64,7 +64,8 @@ func (c *Config) complete(dir string) error {
 	if c.Mail != nil {
 		errs = append(errs, c.Mail.complete(dir))
 	}
-	return errors.Join(append(errs, c.Notices.complete(dir), c.Servers.complete(dir), c.Sources.complete(dir), c.Models.complete(dir), c.Heartbeat.complete(dir))...)
+	c.Sources.resolveFolders(dir) // after Validate, which must see an empty one as it was written
+	return errors.Join(append(errs, c.Notices.complete(dir), c.Servers.complete(dir), c.Models.complete(dir), c.Heartbeat.complete(dir))...)
 }
 
 func checkAddress(key, address, example string) error {

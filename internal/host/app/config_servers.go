@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/klaerfall/klaerfall/internal/port/auth"
 	"github.com/klaerfall/klaerfall/internal/skills"
 	"github.com/klaerfall/klaerfall/internal/skills/specialist"
 )
@@ -38,7 +36,7 @@ func (all Servers) check() error {
 			errs = append(errs, fmt.Errorf("mcp_servers: %.40q is no name; use up to 20 of a-z, 0-9 and hyphens", name))
 			continue
 		}
-		if u, err := url.Parse(s.URL); err != nil || !auth.Secure(u) || u.User != nil {
+		if !secure(s.URL) {
 			fault(".url: write the MCP endpoint without a user, such as https://billing.example.com/mcp; http is allowed on loopback only")
 		}
 		if len(s.Reads)+len(s.Prompts) == 0 {

@@ -38,13 +38,12 @@ type Source struct {
 	Hours       notices.Hours  `yaml:"hours"`
 }
 
-func (s Sources) complete(dir string) error {
+func (s Sources) resolveFolders(dir string) {
 	for _, source := range s {
 		for i, folder := range source.Folders {
 			source.Folders[i] = resolve(dir, folder)
 		}
 	}
-	return nil
 }
 
 // forStack refuses what has no place in the settings of a stack.

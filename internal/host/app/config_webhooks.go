@@ -33,7 +33,8 @@ func (w Webhooks) each(visit func(path string, hook *Webhook) error) (err error)
 			if !isName(name) {
 				return errors.New("webhooks: a name must start with a letter and hold only a-z, 0-9 and hyphens, 40 at most")
 			}
-			err, hooks[name] = errors.Join(err, visit(path, &hook)), hook
+			err = errors.Join(err, visit(path, &hook))
+			hooks[name] = hook
 		}
 	}
 	return err

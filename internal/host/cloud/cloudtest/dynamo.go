@@ -3,6 +3,7 @@ package cloudtest
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"testing"
 
@@ -160,13 +161,10 @@ func (c *Cloud) write(ctx context.Context, input any) (out any, err error) {
 }
 
 // Keys returns those of all items.
-func (c *Cloud) Keys() (keys []table.Key) {
+func (c *Cloud) Keys() []table.Key {
 	c.database.mu.Lock()
 	defer c.database.mu.Unlock()
-	for key := range c.database.items {
-		keys = append(keys, key)
-	}
-	return keys
+	return slices.Collect(maps.Keys(c.database.items))
 }
 
 // Lag has the indexes stand still until catchUp.

@@ -118,5 +118,6 @@ func (s *Stack) streamFilter() (pattern any, err error) {
 		return nil, err
 	}
 	filters := slices.Concat(p.FilterCriteria.Filters, p.Events.Outbox.Properties.FilterCriteria.Filters)
-	return pattern, json.Unmarshal([]byte(filters[0].Pattern), &pattern)
+	err = json.Unmarshal([]byte(filters[0].Pattern), &pattern)
+	return pattern, err
 }

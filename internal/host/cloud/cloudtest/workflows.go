@@ -42,7 +42,8 @@ var readMachine = sync.OnceValues(func() (m machine, err error) {
 	if err != nil {
 		return m, err
 	}
-	return m, json.Unmarshal(text, &m)
+	err = json.Unmarshal(text, &m)
+	return m, err
 })
 
 type workflows struct{ executions map[string]*execution }

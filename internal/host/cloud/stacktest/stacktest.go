@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -154,8 +155,8 @@ func (s *Stack) atExit(cleanup func(context.Context) error) { s.cleanups = appen
 
 // Delete undoes Create. It fails if the stack's data does not survive that.
 func (s *Stack) Delete(ctx context.Context) (err error) {
-	for i := range s.cleanups {
-		err = errors.Join(err, s.cleanups[len(s.cleanups)-1-i](ctx))
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		err = errors.Join(err, cleanup(ctx))
 	}
 	return err
 }
