@@ -68,7 +68,7 @@ func (cs Channels) log() bool {
 
 var nameForm = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
 
-// isName is for the names of channels and models.
+// isName is for the names of channels, models and webhooks.
 func isName(name string) bool { return len(name) <= 40 && nameForm.MatchString(name) }
 
 func (c *Config) checkNotices() error {

@@ -60,7 +60,7 @@ func (l *lane) pop() *delivery {
 type lanes struct {
 	// clock has what is due at a certain time, and sends what people have approved.
 	clock, sends *lane
-	// rounds has all the rest, and previews those of them that found the connector busy.
+	// rounds has what no other lane has, and previews those of its tasks that found the connector busy.
 	rounds, previews *lane
 	// notices has what tells people, so that a slow channel is in nothing else's way.
 	notices *lane

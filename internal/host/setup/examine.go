@@ -21,7 +21,7 @@ type site struct {
 	now  func() time.Time
 }
 
-// Examine checks a configuration, and all that it names, with the rights of this
+// Examine checks a configuration, and what it names, with the rights of this
 // process. It sends no mail and no message, and may run beside the server.
 // It asks each model one short question.
 func Examine(ctx context.Context, path string, now func() time.Time) doctor.Report {

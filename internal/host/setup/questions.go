@@ -1,5 +1,5 @@
 // Package setup gets a site to its first start: it writes the configuration of
-// `klaerfall serve` from a few answers, and checks all that one names.
+// `klaerfall serve` from a few answers, and checks one that is written.
 package setup
 
 import (

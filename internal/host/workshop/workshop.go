@@ -1,5 +1,5 @@
 // Package workshop turns an improvement into a draft pull request. It runs in the customer's CI, and no
-// server or function links it. A coding worker makes the change; code decides whether that may go out.
+// server or function calls it. A coding worker makes the change; code decides whether that may go out.
 package workshop
 
 import (

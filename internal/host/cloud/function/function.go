@@ -87,7 +87,7 @@ func Handler[In, Out any](env Env, handle func(context.Context, In) (Out, error)
 // Done is the result of a handler whose caller needs none.
 type Done struct{}
 
-// A Message asks wake or execute for work. Schedules and workflows keep
+// A Message asks wake, deadline or execute for work. Schedules and workflows keep
 // messages across upgrades, so a field never changes its meaning.
 type Message struct {
 	// Task is in the outbox, and is removed once it is done.

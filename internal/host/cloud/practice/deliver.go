@@ -15,7 +15,7 @@ import (
 	"github.com/klaerfall/klaerfall/internal/sandbox"
 )
 
-// deliver puts every waiting file into the drop bucket. The entry that queues
+// deliver hands on every waiting file and event. The entry that queues
 // a file is also the stream record that leads here, and Lambda repeats a record
 // until this succeeds. So no file depends on the instance that queued it.
 func (i *instance) deliver(ctx context.Context) error {
@@ -29,7 +29,8 @@ func (i *instance) deliver(ctx context.Context) error {
 	return err
 }
 
-// drop puts an event on the bus. It never replaces a file, since a repeat would arrive with a later time of receipt.
+// drop puts an event on the bus, and anything else into the drop bucket. It never
+// replaces a file, since a repeat would arrive with a later time of receipt.
 func (i *instance) drop(ctx context.Context, file []byte) error {
 	ending := ".edi"
 	switch sandbox.KindOf(file) {

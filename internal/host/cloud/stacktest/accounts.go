@@ -19,7 +19,7 @@ func (s *Stack) Credentials(account string) (name, password string) {
 	return account + "@klaerfall.example", s.password
 }
 
-// SignIn makes a person with one role and returns an ID token, which lasts an hour.
+// SignIn makes a person with these roles and returns an ID token, which lasts an hour.
 // People use the hosted pages. So that no scenario needs a browser for a token,
 // this opens the client to administrators' calls.
 func (s *Stack) SignIn(ctx context.Context, client, account string, roles ...string) (string, error) {
