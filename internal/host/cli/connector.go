@@ -18,10 +18,7 @@ import (
 )
 
 func connectorCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "connector", Short: "Test your implementation of the connector contract", Args: cobra.NoArgs}
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	cmd.AddCommand(connectorTestCommand())
-	return cmd
+	return family("connector", "Test your implementation of the connector contract", connectorTestCommand())
 }
 
 func connectorTestCommand() *cobra.Command {
@@ -138,6 +135,9 @@ func configuredConnector(path string) (connector.Config, error) {
 	c := config.Connector
 	if c == nil {
 		return connector.Config{}, fmt.Errorf("%s has no section connector; add it, or give the connector's URL instead", path)
+	}
+	if c.Protocol == connector.ProtocolMCP {
+		return connector.Config{}, fmt.Errorf("the connector in %s is reached over MCP, and this test speaks HTTP only; `klaerfall doctor` tries its preview", path)
 	}
 	return connector.Config{URL: c.URL, PreviewToken: c.PreviewToken.Value, ExecuteToken: c.ExecuteToken.Value, Route: c.Route}, nil
 }
