@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	netmail "net/mail"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -37,14 +38,22 @@ func (s *Sender) Send(ctx context.Context, m mail.Message) error {
 		message.Headers = []types.MessageHeader{{Name: new(IDHeader), Value: &m.ID}}
 	}
 	_, err := s.client.SendEmail(ctx, &sesv2.SendEmailInput{
-		FromEmailAddress: &m.From,
-		Destination:      &types.Destination{ToAddresses: []string{m.To}},
+		FromEmailAddress: new(encoded(m.From)),
+		Destination:      &types.Destination{ToAddresses: []string{encoded(m.To)}},
 		Content:          &types.EmailContent{Simple: message},
 	})
 	if meaning := meaningOf(err); meaning != nil {
 		return fmt.Errorf("%w: %w", meaning, err)
 	}
 	return err
+}
+
+// encoded spells a display name in ASCII, which is all that SES takes in an address.
+func encoded(address string) string {
+	if a, err := netmail.ParseAddress(address); err == nil && a.Name != "" {
+		return a.String()
+	}
+	return address
 }
 
 func text(s string) *types.Content { return &types.Content{Data: &s, Charset: new("UTF-8")} }

@@ -44,6 +44,20 @@ func TestSend(t *testing.T) {
 	}
 }
 
+func TestADisplayNameIsSentInASCII(t *testing.T) {
+	sender, requests, _ := serve(t, http.StatusOK, "")
+	named := message
+	named.From, named.To = "Klärfall <mako@bkv.example>", "Müller <mako@partner.example>"
+	if err := sender.Send(t.Context(), named); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"=?utf-8?q?Kl=C3=A4rfall?= ", message.From, "=?utf-8?q?M=C3=BCller?= ", message.To} {
+		if !strings.Contains((*requests)[0], want) {
+			t.Errorf("the request lacks %q: %s", want, (*requests)[0])
+		}
+	}
+}
+
 func TestAFailureSaysWhetherTheMailMayHaveGone(t *testing.T) {
 	for _, c := range []struct {
 		status           int
