@@ -47,6 +47,3 @@ func makeDir(fsys vfs.FS, dir string) error {
 
 // Lock keeps other processes from the table in dir without opening it, which a damaged one would refuse.
 func Lock(dir string) (io.Closer, error) { return lockDir(vfs.Default, dir) }
-
-// Copy writes the table as it is now to a directory that does not exist yet.
-func (t *Table) Copy(dir string) error { return t.db.Checkpoint(dir, pebble.WithFlushedWAL()) }

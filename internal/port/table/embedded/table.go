@@ -105,6 +105,15 @@ func (t *Table) checkFormat() error {
 	return nil
 }
 
+// Copy writes the table as it is now to a directory that does not exist yet.
+func (t *Table) Copy(dir string) error {
+	if err := t.enter(context.Background()); err != nil {
+		return err
+	}
+	defer t.leave()
+	return t.db.Checkpoint(dir, pebble.WithFlushedWAL())
+}
+
 // Close waits for the calls in progress and releases the directory. Later calls
 // fail, except that closing again does nothing.
 func (t *Table) Close() error {

@@ -49,6 +49,9 @@ func TestCallsFailAfterClose(t *testing.T) {
 	if getErr == nil || queryErr == nil || commitErr == nil {
 		t.Errorf("Get = %v, Query = %v, Commit = %v; want three errors", getErr, queryErr, commitErr)
 	}
+	if tbl.Copy("copy") == nil {
+		t.Error("Copy succeeded")
+	}
 }
 
 func TestRefusesAnotherFormat(t *testing.T) {
