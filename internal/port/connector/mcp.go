@@ -39,6 +39,9 @@ func (c call) overMCP(ctx context.Context, via *http.Client) (_ []byte, err erro
 		}
 	}
 	session, err := mcpclient.Dial(ctx, c.base, via, c.authorize)
+	if denial, ok := errors.AsType[*mcpclient.Denial](err); ok {
+		err = &statusError{status: denial.Status}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errUnreached, err)
 	}

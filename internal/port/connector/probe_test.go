@@ -41,6 +41,19 @@ func TestProbeJudgesTheAnswer(t *testing.T) {
 	}
 }
 
+func TestProbeKnowsATokenThatAnMCPServerTurnsAway(t *testing.T) {
+	for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
+		url := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+		c, err := connector.New(connector.Config{URL: url, Protocol: connector.ProtocolMCP, PreviewToken: "look", ExecuteToken: "act"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantFault(t, c.Probe(t.Context()), connector.AtToken, "preview token")
+		_, err = c.Execute(t.Context(), connector.ToolResend, "key", connector.ExecuteRequest{Arguments: []byte("{}")})
+		wantVerdict(t, err, connector.ErrNotSent)
+	}
+}
+
 func TestProbeOnlyPreviewsAndNeedsOneTool(t *testing.T) {
 	c := clientFor(t, serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, "/preview") || r.Header.Get("Authorization") != "Bearer look" {

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -22,18 +23,30 @@ type Authorizer func(*http.Request) error
 type authorized struct {
 	next      http.RoundTripper
 	authorize Authorizer
+	// denied is the status with which the credentials were turned away, if they were.
+	denied atomic.Int32
 }
 
-func (a authorized) RoundTrip(r *http.Request) (*http.Response, error) {
+func (a *authorized) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	if err := a.authorize(r); err != nil {
 		return nil, err
 	}
 	answer, err := a.next.RoundTrip(r)
-	if err == nil {
-		answer.Body = http.MaxBytesReader(nil, answer.Body, maxResponse)
+	if err != nil {
+		return nil, err
 	}
-	return answer, err
+	if status := answer.StatusCode; status == http.StatusUnauthorized || status == http.StatusForbidden {
+		a.denied.Store(int32(status))
+	}
+	answer.Body = http.MaxBytesReader(nil, answer.Body, maxResponse)
+	return answer, nil
+}
+
+// A Denial is the error of [Dial] if the server turns the credentials away. The SDK's own has the status only as text.
+type Denial struct {
+	error
+	Status int
 }
 
 // Dial opens a session that sends each call once, and follows no redirect. The caller closes it.
@@ -41,13 +54,18 @@ func Dial(ctx context.Context, url string, via *http.Client, authorize Authorize
 	client := mcp.NewClient(&mcp.Implementation{Name: "klaerfall", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{}, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true},
 	})
-	return client.Connect(ctx, &mcp.StreamableClientTransport{
+	transport := &authorized{next: via.Transport, authorize: authorize}
+	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{
 		Endpoint: url, MaxRetries: -1, DisableStandaloneSSE: true,
 		HTTPClient: &http.Client{
-			Transport: authorized{via.Transport, authorize}, Timeout: via.Timeout,
+			Transport: transport, Timeout: via.Timeout,
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 	}, nil)
+	if status := transport.denied.Load(); err != nil && status != 0 {
+		return nil, &Denial{err, int(status)}
+	}
+	return session, err
 }
 
 // JSON returns a result's structured content, or else its only text.
