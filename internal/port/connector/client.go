@@ -54,13 +54,7 @@ func (c *Client) Preview(ctx context.Context, tool string, arguments json.RawMes
 	if !isSegment(tool) || !json.Valid(arguments) {
 		return Preview{}, fmt.Errorf("preview %q: %w: it needs a tool's name and JSON arguments", tool, ErrRefused)
 	}
-	plan, err := roundTrip[Preview](ctx, c.reads, call{
-		method:   http.MethodPost,
-		endpoint: c.endpoint, operation: MCPPreview, arguments: MCPArguments{Tool: tool},
-		route: "/tools/" + url.PathEscape(tool) + "/preview",
-		token: c.previewToken,
-		body:  PreviewRequest{Arguments: arguments},
-	})
+	plan, err := c.askPreview(ctx, tool, arguments)
 	if err == nil {
 		err = plan.validate()
 	}
@@ -68,6 +62,16 @@ func (c *Client) Preview(ctx context.Context, tool string, arguments json.RawMes
 		return Preview{}, fmt.Errorf("preview %s: %w", tool, conclude(err))
 	}
 	return plan, nil
+}
+
+func (c *Client) askPreview(ctx context.Context, tool string, arguments json.RawMessage) (Preview, error) {
+	return roundTrip[Preview](ctx, c.reads, call{
+		method:   http.MethodPost,
+		endpoint: c.endpoint, operation: MCPPreview, arguments: MCPArguments{Tool: tool},
+		route: "/tools/" + url.PathEscape(tool) + "/preview",
+		token: c.previewToken,
+		body:  PreviewRequest{Arguments: arguments},
+	})
 }
 
 // Execute has the tool send the approved plan, with at most one request.

@@ -46,13 +46,7 @@ func (c *Client) Probe(ctx context.Context) (err error) {
 		return &Fault{AtToken, "there is no preview token", "give the one that the connector accepts for previews"}
 	}
 	for _, tool := range []string{ToolResend, ToolAcknowledge} {
-		_, err = roundTrip[Preview](ctx, c.reads, call{
-			method:   http.MethodPost,
-			endpoint: c.endpoint, operation: MCPPreview, arguments: MCPArguments{Tool: tool},
-			route: "/tools/" + tool + "/preview",
-			token: c.previewToken,
-			body:  PreviewRequest{Arguments: json.RawMessage(noInterchange)},
-		})
+		_, err = c.askPreview(ctx, tool, json.RawMessage(noInterchange))
 		if answer, ok := errors.AsType[*statusError](err); !ok || answer.status != http.StatusNotFound {
 			break
 		}
