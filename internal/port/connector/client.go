@@ -16,6 +16,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/klaerfall/klaerfall/internal/port/internal/wary"
 )
 
 // A Client is safe for concurrent use.
@@ -123,7 +125,7 @@ func (c *Client) Lookup(ctx context.Context, key string) (Action, error) {
 func isSegment(s string) bool { return s != "" && s != "." && s != ".." }
 
 // isKey reports whether s arrives unchanged both in a path and in a header.
-func isKey(s string) bool { return isSegment(s) && isVisibleASCII(s) }
+func isKey(s string) bool { return isSegment(s) && wary.FitsHeader(s) }
 
 func (p Preview) validate() error {
 	switch {

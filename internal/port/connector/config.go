@@ -3,10 +3,9 @@ package connector
 import (
 	"errors"
 	"fmt"
-	"net/netip"
-	"net/url"
-	"strings"
 	"time"
+
+	"github.com/klaerfall/klaerfall/internal/port/internal/wary"
 )
 
 const defaultTimeout = 10 * time.Second
@@ -30,21 +29,17 @@ type Config struct {
 
 // validate never quotes the URL or a token, since either may hold a secret.
 func (c Config) validate() error {
-	u, err := url.Parse(c.URL)
+	u, err := wary.ParseURL(c.URL)
 	switch {
-	case err != nil || u.Hostname() == "" || (u.Scheme != "https" && u.Scheme != "http"):
-		return errors.New("the URL must look like https://host/path")
-	case u.Scheme == "http" && !isLoopback(u.Hostname()):
-		return fmt.Errorf("the URL must use https, because %s is not a loopback address", u.Hostname())
+	case err != nil:
+		return err
 	case u.Scheme == "http" && c.Route != Route{}:
 		return errors.New("the URL must use https with a proxy, a CA bundle or a client certificate")
-	case u.User != nil || strings.ContainsAny(c.URL, "?#"):
-		return errors.New("the URL must have no user, query or fragment")
 	case c.PreviewToken == "" && c.ExecuteToken == "":
 		return errors.New("a preview token or an execute token is required")
-	case !isVisibleASCII(c.PreviewToken):
+	case !wary.FitsHeader(c.PreviewToken):
 		return errors.New("the preview token must be printable ASCII without spaces or line breaks")
-	case !isVisibleASCII(c.ExecuteToken):
+	case !wary.FitsHeader(c.ExecuteToken):
 		return errors.New("the execute token must be printable ASCII without spaces or line breaks")
 	case c.Protocol != "" && c.Protocol != "http" && c.Protocol != ProtocolMCP:
 		return errors.New("the protocol must be http or mcp")
@@ -52,14 +47,4 @@ func (c Config) validate() error {
 		return fmt.Errorf("the timeout (%s) must not be negative", c.Timeout)
 	}
 	return nil
-}
-
-// isLoopback knows the names that RFC 6761 reserves for it.
-func isLoopback(host string) bool {
-	addr, err := netip.ParseAddr(host)
-	return strings.HasSuffix("."+host, ".localhost") || (err == nil && addr.IsLoopback())
-}
-
-func isVisibleASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
 }

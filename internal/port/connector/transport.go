@@ -10,17 +10,14 @@ import (
 	"net/http/httptrace"
 	"sync/atomic"
 	"time"
+
+	"github.com/klaerfall/klaerfall/internal/port/internal/wary"
 )
 
 const maxAnswerBytes = 1 << 20
 
 func newHTTPClient(timeout time.Duration, transport *http.Transport) *http.Client {
-	return &http.Client{
-		Transport: transport,
-		Timeout:   timeout,
-		// A redirect would repeat the request, and carry the token elsewhere.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
+	return &http.Client{Transport: transport, Timeout: timeout, CheckRedirect: wary.NoRedirect}
 }
 
 func pooledTransport(route *http.Transport) *http.Transport {

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/klaerfall/klaerfall/internal/port/internal/wary"
 )
 
 // maxResponse is ours.
@@ -57,10 +59,7 @@ func Dial(ctx context.Context, url string, via *http.Client, authorize Authorize
 	transport := &authorized{next: via.Transport, authorize: authorize}
 	session, err := client.Connect(ctx, &mcp.StreamableClientTransport{
 		Endpoint: url, MaxRetries: -1, DisableStandaloneSSE: true,
-		HTTPClient: &http.Client{
-			Transport: transport, Timeout: via.Timeout,
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
+		HTTPClient: &http.Client{Transport: transport, Timeout: via.Timeout, CheckRedirect: wary.NoRedirect},
 	}, nil)
 	if status := transport.denied.Load(); err != nil && status != 0 {
 		return nil, &Denial{err, int(status)}

@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/klaerfall/klaerfall/internal/port/internal/wary"
 )
 
 // A Key is a [keys.Wrapper].
@@ -22,8 +24,7 @@ type Key struct {
 	Token string
 }
 
-// A redirect would carry the token elsewhere.
-var client = &http.Client{Timeout: 10 * time.Second, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{Timeout: 10 * time.Second, CheckRedirect: wary.NoRedirect}
 
 type texts struct {
 	Plaintext  []byte `json:"plaintext,omitempty"`

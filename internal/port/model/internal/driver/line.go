@@ -10,11 +10,10 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
-	"net/url"
-	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/port/internal/wary"
 	"github.com/klaerfall/klaerfall/internal/port/model"
 )
 
@@ -46,20 +45,15 @@ func Open(e model.Endpoint, transport *http.Transport) (*Line, error) {
 	// A kept connection that the other side has closed would leave a call in
 	// doubt, and a handshake is short beside a model's answer.
 	transport.DisableKeepAlives = true
-	return &Line{e, &http.Client{
-		Transport: transport,
-		// A redirect would repeat the request, and carry it and the key elsewhere.
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}, nil
+	return &Line{e, &http.Client{Transport: transport, CheckRedirect: wary.NoRedirect}}, nil
 }
 
 // check never quotes the URL or the key, since either may hold a secret.
 func check(e model.Endpoint) error {
-	u, err := url.Parse(e.URL)
 	switch {
 	case e.ID == "":
 		return errors.New("the id is missing; give the model's name at its provider")
-	case strings.ContainsFunc(e.Key, func(r rune) bool { return r <= ' ' || r > '~' }):
+	case !wary.FitsHeader(e.Key):
 		return errors.New("the key must be printable ASCII without spaces or line breaks")
 	case e.Key != "" && e.Driver == model.Bedrock:
 		return errors.New("the driver bedrock signs with AWS credentials; remove the key")
@@ -67,18 +61,9 @@ func check(e model.Endpoint) error {
 		return errors.New("the provider needs a key; give one, or the URL of a server that needs none")
 	case e.URL == "":
 		return nil
-	case err != nil || u.Hostname() == "" || (u.Scheme != "https" && u.Scheme != "http"):
-		return errors.New("the URL must look like https://host/path")
-	case u.User != nil || strings.ContainsAny(e.URL, "?#"):
-		return errors.New("the URL must have no user, query or fragment")
-	case u.Scheme == "http" && !isLoopback(u.Hostname()):
-		return fmt.Errorf("the URL must use https, because %s is not a loopback address", u.Hostname())
 	}
-	return nil
-}
-
-func isLoopback(host string) bool {
-	return strings.HasSuffix("."+host, ".localhost") || net.ParseIP(host).IsLoopback()
+	_, err := wary.ParseURL(e.URL)
+	return err
 }
 
 // A Call is the HTTP client for one use of an SDK. It sees what became of the
