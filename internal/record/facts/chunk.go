@@ -1,12 +1,6 @@
 package facts
 
-import (
-	"encoding/json"
-	"fmt"
-	"slices"
-
-	"github.com/klaerfall/klaerfall/internal/record/store"
-)
+import "slices"
 
 // A chunk leaves room in its commit for the event, its runs and their records.
 const (
@@ -26,22 +20,22 @@ type Chunker struct {
 
 // Add takes the next entry.
 func (c *Chunker) Add(e Entry) error {
-	value, err := store.Marshal(e.Value)
+	entry, err := e.stored()
 	if err != nil {
-		return fmt.Errorf("encode fact %s of %s: %w", e.Key, e.Subject, err)
+		return err
 	}
-	e.Value = json.RawMessage(value)
+	e.Value = entry.Value
 
 	// Each subject costs its head, its tie to the event, and perhaps a task that rouses its watchers.
 	items := len(c.entries) + 1 + 3*(len(c.subjects)+1)
-	if items > chunkItems || c.size+len(value) > chunkBytes {
+	if items > chunkItems || c.size+len(entry.Value) > chunkBytes {
 		if err := c.Full(c.entries); err != nil {
 			return err
 		}
 		*c = Chunker{Full: c.Full}
 	}
 	c.entries = append(c.entries, e)
-	c.size += len(value)
+	c.size += len(entry.Value)
 	if !slices.Contains(c.subjects, e.Subject) {
 		c.subjects = append(c.subjects, e.Subject)
 	}

@@ -129,7 +129,7 @@ func (r *Reader) Versions() map[string]int64 {
 // [Reader.Versions]. A first watch raises a version too, often of a subject that has no facts.
 func (r *Reader) Changed(versions map[string]int64) bool {
 	for s, h := range r.heads {
-		if was, ok := versions[s.String()]; ok && was != h.Version && (len(h.Value.Inline) > 0 || h.Value.Size > 0) {
+		if was, ok := versions[s.String()]; ok && was != h.Version && !h.Value.empty() {
 			return true
 		}
 	}
