@@ -1,13 +1,6 @@
 package event
 
-import (
-	"context"
-	"time"
-
-	"github.com/klaerfall/klaerfall/internal/market/edifact"
-	"github.com/klaerfall/klaerfall/internal/port/table"
-	"github.com/klaerfall/klaerfall/internal/record/store"
-)
+import "github.com/klaerfall/klaerfall/internal/market/edifact"
 
 // KeyPrefix and an event's identity name the key of its content.
 const KeyPrefix = "event/"
@@ -27,9 +20,3 @@ func (e *Event) Split() (key string, open, content any) {
 
 // Erase implements [store.Sealed].
 func (e *Event) Erase() { e.Erased = true }
-
-// AdmittedBefore returns a page of the events that were, the oldest first.
-// The sort key of an event's first index is the position after it.
-func AdmittedBefore(ctx context.Context, db *store.DB, t time.Time, after string, limit int) ([]*store.Doc[Event], string, error) {
-	return store.List[Event](ctx, db, store.Listing{Index: table.Index1, Partitions: byTime.Partitions(), After: after, Before: store.Stamp(t), Limit: limit})
-}
