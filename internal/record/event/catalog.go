@@ -15,7 +15,7 @@ type Entry struct {
 }
 
 // Incoming is the catalog of the events that producers may publish.
-func Incoming() []Entry { return slices.Concat(files(), dayAhead(), partners()) }
+func Incoming() []Entry { return slices.Concat(files(), dayAhead(), partners(), settlement()) }
 
 // Types returns the types of [Incoming].
 func Types() []string {
