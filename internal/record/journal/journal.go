@@ -1,5 +1,5 @@
 // Package journal keeps append-only, hash-chained records: one chain for each
-// run, each case and each agent definition.
+// run, each case, each agent definition and whatever else has a history to prove.
 //
 // A chain covers only headers. A header holds no personal data and names its
 // payload by a salted hash, so a payload can be erased while the chain still

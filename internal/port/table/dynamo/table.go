@@ -5,7 +5,8 @@
 //
 //	pk, sk      S  the key
 //	v           N  the version
-//	d           B  the data, unless it is empty
+//	d           B  the data, unless it is empty or in z
+//	z           B  the data, deflated, if it is long and that shortens it
 //	c           S  a random stamp of the commit that wrote it
 //	p1, s1 ...  S  the key in the global indexes index1 to index3, if it has one
 package dynamo
