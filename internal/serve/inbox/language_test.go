@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -72,6 +73,14 @@ func TestEveryMessageThatIsAskedForExists(t *testing.T) {
 	for _, key := range keys {
 		if _, ok := known[key]; !ok {
 			t.Errorf("no catalog has %s", key)
+		}
+	}
+}
+
+func TestTheFilterOffersEveryCategory(t *testing.T) {
+	for key := range placeholders(t, "en") {
+		if name, ok := strings.CutPrefix(key, "category."); ok && !slices.Contains(categories, name) {
+			t.Errorf("the filter lacks the category %s", name)
 		}
 	}
 }

@@ -6,8 +6,11 @@ import (
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
 
-// categories are those of the bundled checks. A URL may name any other.
-var categories = []string{"rejection", "registration", "counterpart_silent", "deadline", "needs_investigation", "back_office", "operations"}
+// categories are those of the bundled checks and of Klärfall's own cases. A URL may name any other.
+var categories = []string{
+	"rejection", "registration", "counterpart_silent", "deadline", "needs_investigation", "data_missing", "pattern", "follow_up",
+	"contract", "onboarding", "reply", "settlement", "back_office", "improvement", "operations",
+}
 
 func showList(v *visit) error {
 	l, err := v.listing(v.startView())
