@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
 
 func TestTwoPeopleApproveWhatTheySee(t *testing.T) {
@@ -166,4 +168,17 @@ func TestMarkupStaysText(t *testing.T) {
 	for _, p := range pages {
 		p.has("script", 2).has("img", 2) // the layout's own
 	}
+}
+
+func TestAnEditThatComesTooLateKeepsItsTexts(t *testing.T) {
+	s := emptySite(t)
+	s.rejections(1, "26")
+	c := s.cases("for_person")[0]
+	_, err := s.api("operator-1").Request(s.Context(), c.ID, client.Request{Tool: "log_note", Arguments: []byte(`{"text": "Called them."}`)})
+	s.check(err)
+	s.settle()
+
+	p := s.reader("operator-2").openCase(c)
+	s.decide("admin", s.read(c.ID), false)
+	p.send("#edit", "argument.text", "Called them twice.", "reason", "More exact").want(http.StatusConflict).says("#problem", "Called them twice.", "More exact")
 }

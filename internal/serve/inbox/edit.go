@@ -78,7 +78,7 @@ func (v *visit) itemLabel(item json.RawMessage) string {
 
 // words returns the free text of a form that was sent in vain.
 func (v *visit) words() (texts []string) {
-	for _, name := range []string{"argument.to", "argument.note", "reference", "reason"} {
+	for _, name := range []string{"argument.to", "argument.note", "argument.value", "argument.text", "reference", "reason"} {
 		if text := v.typed(name); text != "" {
 			texts = append(texts, text)
 		}
