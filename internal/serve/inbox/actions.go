@@ -30,6 +30,14 @@ const (
 	required
 )
 
+// maxReason is the API's limit on the words for an action.
+func maxReason(action string) int {
+	if action == "instruct" {
+		return 500
+	}
+	return 2000
+}
+
 var actions = map[string]action{
 	"approve":       {key: "a", leaves: true, do: approve},
 	"reject":        {key: "r", reason: required, leaves: true, do: reject},

@@ -2,9 +2,12 @@ package inbox_test
 
 import (
 	"net/http"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/net/html"
 
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 )
@@ -181,4 +184,30 @@ func TestAnEditThatComesTooLateKeepsItsTexts(t *testing.T) {
 	p := s.reader("operator-2").openCase(c)
 	s.decide("admin", s.read(c.ID), false)
 	p.send("#edit", "argument.text", "Called them twice.", "reason", "More exact").want(http.StatusConflict).says("#problem", "Called them twice.", "More exact")
+}
+
+func TestFieldsTakeWhatTheAPITakes(t *testing.T) {
+	s := emptySite(t)
+	s.rejections(1, "12")
+	r := s.reader("operator-1")
+	agrees := func(in *html.Node, name string, wire reflect.Type, field string) {
+		t.Helper()
+		taken, _ := wire.FieldByName(field)
+		got := "no such field"
+		for n := range in.Descendants() {
+			if get(n, "name") == name {
+				got = get(n, "maxlength")
+			}
+		}
+		if want := taken.Tag.Get("maxLength"); got != want {
+			t.Errorf("the maxlength of %s in #%s is %s, want %s", name, get(in, "id"), got, want)
+		}
+	}
+	filters := r.open("/inbox/").one("#filters")
+	for _, field := range []string{"Q", "Partner", "Reference", "Code", "Agent"} {
+		agrees(filters, strings.ToLower(field), reflect.TypeFor[client.Filter](), field)
+	}
+	p := r.openCase(s.cases("to_approve")[0])
+	agrees(p.one("#comment"), "reason", reflect.TypeFor[client.Remark](), "Reason")
+	agrees(p.one("#instruct"), "reason", reflect.TypeFor[client.Instruction](), "Text")
 }
