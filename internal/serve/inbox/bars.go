@@ -22,15 +22,15 @@ func showRanking(v *visit) error {
 
 // nameBars is [visit.findNames] for charts.
 func (v *visit) nameBars(charts ...client.Chart) {
-	var rows []row
+	var ids []string
 	for _, c := range charts {
 		for _, b := range c.Bars {
 			if c.Name == "partner" {
-				rows = append(rows, row{Case: client.Case{Partner: b.Label}})
+				ids = append(ids, b.Label)
 			}
 		}
 	}
-	v.findNames(rows...)
+	v.findNames(ids...)
 }
 
 func (v *visit) barLabel(c *client.Chart, b client.Bar) string {

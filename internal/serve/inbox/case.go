@@ -67,7 +67,7 @@ func (v *visit) showSheet(s *sheet, status int) (err error) {
 	if err := v.readChange(s); err != nil {
 		return err
 	}
-	v.findNames(row{Case: s.Case})
+	v.findNames(s.Partner)
 	return v.show(frame{Title: v.prose(s.Summary), Section: s.From.View, Status: status}, casePage(v, s))
 }
 

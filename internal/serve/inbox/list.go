@@ -21,7 +21,7 @@ func showList(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.findNames(page.Items...)
+	v.findNames(partnersOf(page.Items)...)
 	return v.show(frame{Title: v.t("nav." + l.View), Section: l.View}, listPage(v, l, page, v.outage(), v.problems(l, page)))
 }
 

@@ -73,13 +73,15 @@ func (v *visit) rows(l listing) (client.Page[row], error) {
 	return client.Page[row]{Items: rowsOf(page.Items), Next: page.Next}, err
 }
 
-// findNames looks up the partners of the rows. Without the right to, or on an error, their MP-IDs must do.
-func (v *visit) findNames(rows ...row) {
+// findNames looks up partners. Without the right to, or on an error, their MP-IDs must do.
+func (v *visit) findNames(ids ...string) { v.names, _ = v.api.PartnerNames(v.ctx(), ids) }
+
+func partnersOf(rows []row) []string {
 	ids := make([]string, len(rows))
 	for i, r := range rows {
 		ids[i] = r.Case.Partner
 	}
-	v.names, _ = v.api.PartnerNames(v.ctx(), ids)
+	return ids
 }
 
 func position(rows []row, id string) int {

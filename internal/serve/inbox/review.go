@@ -48,7 +48,7 @@ func (v *visit) review(failed *failure) error {
 	if err != nil {
 		return err
 	}
-	v.findNames(page.Items...)
+	v.findNames(partnersOf(page.Items)...)
 	f := frame{Title: v.t("review.title"), Section: toApprove}
 	if failed != nil {
 		f.Status = failed.Status

@@ -25,7 +25,7 @@ func showSources(v *visit) error {
 	for _, a := range in.Unmatched.Items {
 		ids = append(ids, a.Sender, a.Receiver)
 	}
-	v.names, _ = v.api.PartnerNames(v.ctx(), ids) // the ids will do
+	v.findNames(ids...)
 	return v.show(frame{Title: v.t("nav.sources"), Section: "sources"}, sourcesPage(v, in))
 }
 
