@@ -14,7 +14,7 @@ const absencesPath = "/inbox/absences"
 const pastAbsences = 366 * day
 
 func (s *server) absenceRoutes() {
-	s.handle("GET "+absencesPath, func(v *visit) error { return showAbsences(v, nil) })
+	s.handle("GET "+absencesPath, fresh(showAbsences))
 	s.handle("POST "+absencesPath, changeAbsence)
 }
 
@@ -52,11 +52,7 @@ func showAbsences(v *visit, refused *failure) (err error) {
 			return err
 		}
 	}
-	f := frame{Title: v.t("nav.absences"), Section: "absences"}
-	if refused != nil {
-		f.Status = refused.Status
-	}
-	return v.show(f, absencesPage(v, r))
+	return v.show(frameOf(v.t("nav.absences"), "absences", refused), absencesPage(v, r))
 }
 
 func changeAbsence(v *visit) error {

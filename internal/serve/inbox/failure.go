@@ -90,3 +90,26 @@ func signedOut(v *visit) error {
 	}
 	return v.write(http.StatusOK, signedOutPage(v, why, link("/inbox/sign-in", v.pick("next"))))
 }
+
+// again shows a form's page once more, with the reason why it was refused.
+func (v *visit) again(cause error, show func(*visit, *failure) error) error {
+	f, meant := v.explain(cause)
+	if !meant {
+		return cause
+	}
+	return show(v, &f)
+}
+
+// frameOf has the status of the refusal, if there is one.
+func frameOf(title, section string, refused *failure) frame {
+	f := frame{Title: title, Section: section}
+	if refused != nil {
+		f.Status = refused.Status
+	}
+	return f
+}
+
+// fresh makes a page out of one that can also answer a refused form.
+func fresh(show func(*visit, *failure) error) func(*visit) error {
+	return func(v *visit) error { return show(v, nil) }
+}

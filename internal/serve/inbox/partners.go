@@ -18,7 +18,7 @@ func (s *server) partnerRoutes() {
 	s.handle("GET "+partnersPath+"/{id}", fresh(showPartner))
 	s.handle("POST "+partnersPath+"/{id}/ledgers", enterLedger)
 	s.handle("POST "+partnersPath+"/{id}", changeDeferral)
-	s.handle("GET "+importPath, func(v *visit) error { return showImports(v, nil) })
+	s.handle("GET "+importPath, fresh(showImports))
 	s.handle("POST "+importPath, importList)
 }
 

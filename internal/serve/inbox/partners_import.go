@@ -59,21 +59,12 @@ func (v *visit) readUpload() (u upload, err error) {
 }
 
 // showImports offers to choose a list. refused says what was wrong with the last one.
-func showImports(v *visit, refused error) error {
-	f := frame{Title: v.t("import.title"), Section: "partners"}
-	var why *failure
-	if refused != nil {
-		explained, meant := v.explain(refused)
-		if !meant {
-			return refused
-		}
-		why, f.Status = &explained, explained.Status
-	}
+func showImports(v *visit, refused *failure) error {
 	page, err := client.Get[client.Page[client.Import]](v.ctx(), v.api, link("/v1/partner-imports", v.pick("cursor")))
 	if err != nil {
 		return err
 	}
-	return v.show(f, importsPage(v, page, why))
+	return v.show(frameOf(v.t("import.title"), "partners", refused), importsPage(v, page, refused))
 }
 
 // importList previews a list, or applies it if the form has a preview's hash.
@@ -81,7 +72,7 @@ func showImports(v *visit, refused error) error {
 func importList(v *visit) error {
 	u, err := v.readUpload()
 	if err != nil {
-		return showImports(v, err)
+		return v.again(err, showImports)
 	}
 	var why *failure
 	if hash := v.r.PostForm.Get("plan_hash"); hash != "" {
@@ -99,13 +90,9 @@ func importList(v *visit) error {
 	}
 	preview, err := v.api.PreviewImport(v.ctx(), u.content)
 	if err != nil {
-		return showImports(v, err)
+		return v.again(err, showImports)
 	}
-	f := frame{Title: v.t("import.preview"), Section: "partners"}
-	if why != nil {
-		f.Status = why.Status
-	}
-	return v.show(f, importPreviewPage(v, u, preview, why))
+	return v.show(frameOf(v.t("import.preview"), "partners", why), importPreviewPage(v, u, preview, why))
 }
 
 func importRowsWith(p client.ImportPreview, statuses ...string) []client.ImportRow {

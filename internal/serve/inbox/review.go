@@ -34,9 +34,7 @@ func (v *visit) groupName(group []row) string {
 	return strings.TrimSpace(v.word("tool", group[0].Proposal.Tool) + " · " + v.word("kind", c.Kind) + " " + visible(strings.Join(c.Codes, ", ")))
 }
 
-func showReview(v *visit) error { return v.review(nil) }
-
-func (v *visit) review(failed *failure) error {
+func showReview(v *visit, failed *failure) error {
 	l, err := v.listing(toApprove)
 	if err != nil {
 		return err
@@ -49,11 +47,7 @@ func (v *visit) review(failed *failure) error {
 		return err
 	}
 	v.findNames(partnersOf(page.Items)...)
-	f := frame{Title: v.t("review.title"), Section: toApprove}
-	if failed != nil {
-		f.Status = failed.Status
-	}
-	return v.show(f, reviewPage(v, l, page, failed))
+	return v.show(frameOf(v.t("review.title"), toApprove, failed), reviewPage(v, l, page, failed))
 }
 
 // choice is the value of a proposal's checkbox. With the hash in it, a tick stands for one plan only.
@@ -72,10 +66,8 @@ func decideAll(v *visit) error {
 		return err
 	}
 	results, err := v.decideChosen()
-	if f, meant := v.explain(err); meant {
-		return v.review(&f)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return v.again(err, showReview)
 	}
 	// What was refused needs the reader, and so comes first.
 	slices.SortStableFunc(results, func(a, b client.BulkResult) int { return b.Status - a.Status })

@@ -2,19 +2,13 @@ package inbox
 
 import "github.com/klaerfall/klaerfall/internal/serve/client"
 
-func showRuns(v *visit) error { return v.runs(nil) }
-
-func (v *visit) runs(failed *failure) error {
+func showRuns(v *visit, failed *failure) error {
 	page, err := client.Get[client.Page[client.Run]](v.ctx(), v.api, link("/v1/runs", v.pick("cursor")))
 	if err != nil {
 		return err
 	}
 	budgets, _ := client.Get[client.Budgets](v.ctx(), v.api, "/v1/budgets") // the runs are worth showing without
-	f := frame{Title: v.t("nav.runs"), Section: "runs"}
-	if failed != nil {
-		f.Status = failed.Status
-	}
-	return v.show(f, runsPage(v, page, budgets, failed))
+	return v.show(frameOf(v.t("nav.runs"), "runs", failed), runsPage(v, page, budgets, failed))
 }
 
 func cancelRun(v *visit) error {
@@ -25,7 +19,7 @@ func cancelRun(v *visit) error {
 	_, err := v.api.Cancel(v.ctx(), id, v.typed("reason"))
 	if f, meant := v.explain(err); meant {
 		f.Title = v.t("runs.not_cancelled")
-		return v.runs(&f)
+		return showRuns(v, &f)
 	} else if err != nil {
 		return err
 	}
