@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -119,20 +118,4 @@ func (v *visit) known(value *float64, spell func(float64) string) string {
 		return v.t("analytics.unknown")
 	}
 	return spell(*value)
-}
-
-func (v *visit) decimal(value float64) string {
-	whole, tenth, _ := strings.Cut(strconv.FormatFloat(value, 'f', 1, 64), ".")
-	n, _ := strconv.Atoi(whole)
-	if tenth == "0" {
-		return v.number(n)
-	}
-	return v.number(n) + v.t("analytics.point") + tenth
-}
-
-func (v *visit) hours(value float64) string {
-	if value < 1 {
-		return v.t("analytics.minutes", "Value", v.decimal(60*value))
-	}
-	return v.t("analytics.hours", "Value", v.decimal(value))
 }

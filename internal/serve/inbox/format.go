@@ -22,6 +22,15 @@ func (s *speaker) moment(t time.Time) string {
 // date spells a day as it is in Berlin.
 func (s *speaker) date(t time.Time) string { return t.In(calendar.Berlin).Format(s.t("format.date")) }
 
+// day spells a date that the API has written.
+func (s *speaker) day(date string) string {
+	d, err := calendar.ParseDate(date)
+	if err != nil {
+		return ""
+	}
+	return s.date(d.At(0, 0))
+}
+
 // number groups the digits of a count.
 func (s *speaker) number(n int) string {
 	digits := strconv.Itoa(n)
@@ -29,6 +38,44 @@ func (s *speaker) number(n int) string {
 		digits = digits[:i] + s.t("format.thousands") + digits[i:]
 	}
 	return digits
+}
+
+// amount spells a decimal number with the reader's marks, and all its digits. Any other text stays as it is.
+func (s *speaker) amount(text string) string {
+	digits, negative := strings.CutPrefix(text, "-")
+	whole, fraction, _ := strings.Cut(digits, ".")
+	n, err := strconv.Atoi(whole)
+	if err != nil {
+		return text
+	}
+	if text = s.number(n); fraction != "" {
+		text += s.t("analytics.point") + fraction
+	}
+	if negative {
+		return "−" + text
+	}
+	return text
+}
+
+// decimal has one place, unless that is a zero.
+func (s *speaker) decimal(value float64) string {
+	return s.amount(strings.TrimSuffix(strconv.FormatFloat(value, 'f', 1, 64), ".0"))
+}
+
+// dollars has four places below one dollar, since a call may cost less than a cent.
+func (s *speaker) dollars(usd float64) string {
+	places := 2
+	if usd < 1 {
+		places = 4
+	}
+	return s.amount(strconv.FormatFloat(usd, 'f', places, 64))
+}
+
+func (s *speaker) hours(value float64) string {
+	if value < 1 {
+		return s.t("analytics.minutes", "Value", s.decimal(60*value))
+	}
+	return s.t("analytics.hours", "Value", s.decimal(value))
 }
 
 // span spells a duration, rounded down so that it never promises more time than there is.

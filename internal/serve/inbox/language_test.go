@@ -84,3 +84,11 @@ func TestTheFilterOffersEveryCategory(t *testing.T) {
 		}
 	}
 }
+
+func TestNumbersHaveTheReadersMarks(t *testing.T) {
+	de := speakers["de"]
+	got := []string{de.amount("-1234.500"), de.amount("-0.5"), de.amount("–"), de.decimal(1000), de.decimal(1234.56), de.dollars(0.0042), de.dollars(1200)}
+	if diff := cmp.Diff([]string{"−1.234,500", "−0,5", "–", "1.000", "1.234,6", "0,0042", "1.200,00"}, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}

@@ -1,7 +1,6 @@
 package inbox
 
 import (
-	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
 	"github.com/klaerfall/klaerfall/internal/skills/mako/ledgers"
@@ -53,13 +52,4 @@ func (v *visit) typedFor(ledger, field string) string {
 		return ""
 	}
 	return v.typed("argument." + field)
-}
-
-// day spells one that the API has written.
-func (v *visit) day(date string) string {
-	d, err := calendar.ParseDate(date)
-	if err != nil {
-		return ""
-	}
-	return v.date(d.At(0, 0))
 }

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -73,19 +71,4 @@ func importSettlementList(v *visit) error {
 		return v.again(err, showSettlement)
 	}
 	return v.redirect(link(settlementPath, v.pick("month")), notice{Key: "settlement.imported", Name: v.number(done.Series + done.Sums)})
-}
-
-// kWh spells an amount with the reader's marks, and all its digits.
-func (v *visit) kWh(amount string) string {
-	digits, negative := strings.CutPrefix(amount, "-")
-	whole, fraction, _ := strings.Cut(digits, ".")
-	n, err := strconv.Atoi(whole)
-	if err != nil {
-		return cmp.Or(amount, "–")
-	}
-	text := strings.TrimSuffix(v.number(n)+v.t("analytics.point")+fraction, v.t("analytics.point"))
-	if negative {
-		return "−" + text
-	}
-	return text
 }

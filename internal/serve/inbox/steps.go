@@ -2,8 +2,6 @@ package inbox
 
 import (
 	"net/url"
-	"strconv"
-	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -28,17 +26,6 @@ func showRun(v *visit) error {
 var stepTones = map[string]string{"asking": "accent", "answered": "good", "reused": "good", "postponed": "warn", "unanswered": "bad", "read": "plain"}
 
 func clockReading(s client.Step) string { return s.At.In(calendar.Berlin).Format("15:04:05") }
-
-// dollars has four places below one dollar, since a call may cost less than a cent.
-func (v *visit) dollars(usd float64) string {
-	places := 2
-	if usd < 1 {
-		places = 4
-	}
-	whole, fraction, _ := strings.Cut(strconv.FormatFloat(usd, 'f', places, 64), ".")
-	n, _ := strconv.Atoi(whole)
-	return v.number(n) + v.t("analytics.point") + fraction
-}
 
 // cost names no money for a model without a price.
 func (v *visit) cost(c client.Cost) string {
