@@ -25,9 +25,7 @@ func (s *server) analyticsRoutes() {
 	s.handle("GET /inbox/analytics.csv", func(v *visit) error {
 		a, err := v.analytics()
 		if err == nil {
-			v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-			v.w.Header().Set("Content-Disposition", `attachment; filename="klaerfall-`+cmp.Or(a.Agent, "all")+`.csv"`)
-			_ = a.WriteCSV(v.w, v.lang == "de") // the reader has gone
+			v.download(cmp.Or(a.Agent, "all"), a.WriteCSV)
 		}
 		return err
 	})

@@ -32,7 +32,7 @@ func rankingPage(v *visit, c *client.Chart) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(v.t("nav.analytics"), "/inbox/analytics").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(v.t("nav.analytics"), "/inbox/analytics").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -36,7 +36,7 @@ func catalogPage(v *visit, all []client.Agent) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(v.t("nav.agents"), rosterPath).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(v.t("nav.agents"), rosterPath).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -191,7 +191,7 @@ func specialistCard(v *visit, a client.Agent, s *client.Specialist) templ.Compon
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = value(v.t("catalog.version"), strconv.Itoa(a.Version)+" · "+a.Digest[:12]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = value(v.t("catalog.version"), strconv.Itoa(a.Version)+" · "+short(a.Digest)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

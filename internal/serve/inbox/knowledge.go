@@ -58,7 +58,7 @@ func byDay(all []client.Deadline) (days [][]client.Deadline) {
 	return days
 }
 
-func (v *visit) hourOf(d client.Deadline) string {
+func hourOf(d client.Deadline) string {
 	if d.WholeDay() {
 		return "24:00"
 	}

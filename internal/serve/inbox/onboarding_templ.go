@@ -441,7 +441,7 @@ func replyPage(v *visit, r client.Reply, refused *failure) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(v.t("nav.onboarding"), onboardingPath).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(v.t("nav.onboarding"), onboardingPath).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

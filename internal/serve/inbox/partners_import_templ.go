@@ -38,7 +38,7 @@ func importsPage(v *visit, page client.Page[client.Import], why *failure) templ.
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(v.t("nav.partners"), partnersPath).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(v.t("nav.partners"), partnersPath).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -464,7 +464,7 @@ func importPreviewPage(v *visit, u upload, p client.ImportPreview, why *failure)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(v.t("import.other_file"), importPath).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(v.t("import.other_file"), importPath).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

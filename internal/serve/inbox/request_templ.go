@@ -30,7 +30,7 @@ func offersPage(v *visit, s *sheet, wishes []wish, refused *failure) templ.Compo
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(visible(v.prose(s.Summary)), s.link()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(visible(v.prose(s.Summary)), s.link()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

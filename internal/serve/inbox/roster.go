@@ -83,7 +83,7 @@ func steer(show func(*visit, *failure) error) func(*visit) error {
 }
 
 func (v *visit) steer(action, slug string) (next string, n notice, err error) {
-	next, n = v.r.URL.Path, notice{Key: "roster.done_" + action, Name: slug, Draft: action + "/" + slug}
+	next, n = v.r.URL.Path, notice{Key: "roster.done_" + action, Name: slug}
 	remark := client.Remark{Reason: v.typed("reason")}
 	var change client.Improvement
 	switch {

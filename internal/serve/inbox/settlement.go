@@ -20,9 +20,7 @@ func (s *server) settlementRoutes() {
 	s.handle("GET "+settlementPath+".csv", func(v *visit) error {
 		m, err := v.api.MonthlySheet(v.ctx(), v.month())
 		if err == nil {
-			v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-			v.w.Header().Set("Content-Disposition", `attachment; filename="klaerfall-`+m.Month+`.csv"`)
-			_ = m.WriteCSV(v.w, v.lang == "de") // the reader has gone
+			v.download(m.Month, m.WriteCSV)
 		}
 		return err
 	})

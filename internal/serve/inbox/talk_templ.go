@@ -543,7 +543,7 @@ func talkPage(v *visit, title string, c *client.Conversation, refused *failure) 
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = partnersBack(v.t("nav."+c.Agent), askLink(c.Agent)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = upLink(v.t("nav."+c.Agent), askLink(c.Agent)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

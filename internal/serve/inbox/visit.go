@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -94,4 +95,11 @@ func (v *visit) write(status int, c templ.Component) error {
 	v.w.WriteHeader(max(status, http.StatusOK))
 	_, _ = page.WriteTo(v.w) // the reader has gone
 	return nil
+}
+
+// download answers with a CSV file, in the form that a spreadsheet in the reader's language takes.
+func (v *visit) download(name string, writeCSV func(w io.Writer, german bool) error) {
+	v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	v.w.Header().Set("Content-Disposition", `attachment; filename="klaerfall-`+name+`.csv"`)
+	_ = writeCSV(v.w, v.lang == "de") // the reader has gone
 }
