@@ -121,6 +121,11 @@ func post[T any](ctx context.Context, c *Client, path string, in any, header ...
 	return out, err
 }
 
+func postCSV[T any](ctx context.Context, c *Client, path string, list []byte) (out T, err error) {
+	_, err = c.Do(ctx, http.MethodPost, path, http.Header{"Content-Type": {"text/csv"}}, bytes.NewReader(list), &out)
+	return out, err
+}
+
 // Ingest is [Client.Deliver] under no source's name. A zero receivedAt means the UNB time.
 func (c *Client) Ingest(ctx context.Context, file io.Reader, receivedAt time.Time) (Admission, error) {
 	return c.Deliver(ctx, file, Delivery{ReceivedAt: receivedAt})

@@ -1,10 +1,8 @@
 package client
 
 import (
-	"bytes"
-	"cmp"
-	"io"
 	"net/http"
+	"net/http/httptest"
 )
 
 // InProcess returns a client that hands its requests straight to the API's handler, with a caller's own header Authorization.
@@ -25,18 +23,7 @@ func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	defer r.Body.Close()
 
-	a := &answer{header: http.Header{}}
-	p.api.ServeHTTP(a, r)
-	status := cmp.Or(a.status, http.StatusOK)
-	return &http.Response{StatusCode: status, Status: http.StatusText(status), Header: a.header, Body: io.NopCloser(&a.Buffer), Request: r}, nil
+	answer := httptest.NewRecorder()
+	p.api.ServeHTTP(answer, r)
+	return answer.Result(), nil
 }
-
-// An answer stands in for httptest's recorder, whose package would bring testing into every function.
-type answer struct {
-	bytes.Buffer
-	header http.Header
-	status int
-}
-
-func (a *answer) Header() http.Header    { return a.header }
-func (a *answer) WriteHeader(status int) { a.status = status }

@@ -1,9 +1,7 @@
 package client
 
 import (
-	"bytes"
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -199,9 +197,4 @@ func (c *Client) PreviewImport(ctx context.Context, list []byte) (ImportPreview,
 // Import applies a list, if its preview still has that hash. The file's name is for the record.
 func (c *Client) Import(ctx context.Context, name string, list []byte, planHash string) (Import, error) {
 	return postCSV[Import](ctx, c, "/v1/partner-imports?"+url.Values{"file": {name}, "plan_hash": {planHash}}.Encode(), list)
-}
-
-func postCSV[T any](ctx context.Context, c *Client, path string, list []byte) (out T, err error) {
-	_, err = c.Do(ctx, http.MethodPost, path, http.Header{"Content-Type": {"text/csv"}}, bytes.NewReader(list), &out)
-	return out, err
 }

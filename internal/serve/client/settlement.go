@@ -1,11 +1,9 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
 	"io"
-	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -57,9 +55,8 @@ func (c *Client) MonthlySheet(ctx context.Context, month string) (MonthlySheet, 
 }
 
 // ImportSettlementList imports expected series or own sums, whole or not at all.
-func (c *Client) ImportSettlementList(ctx context.Context, list []byte) (done ListImport, err error) {
-	_, err = c.Do(ctx, http.MethodPost, "/v1/settlement/lists", http.Header{"Content-Type": {"text/csv"}}, bytes.NewReader(list), &done)
-	return done, err
+func (c *Client) ImportSettlementList(ctx context.Context, list []byte) (ListImport, error) {
+	return postCSV[ListImport](ctx, c, "/v1/settlement/lists", list)
 }
 
 // WriteCSV writes a row for each series, with semicolons and decimal commas for a German spreadsheet.
