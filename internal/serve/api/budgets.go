@@ -27,7 +27,7 @@ func (s *Server) budgets(ctx context.Context, _ policy.Principal, in *budgetsInp
 	for slug := range ledger.Agents {
 		limits[slug] = nil
 	}
-	for _, a := range s.Counsel.Agents.All() {
+	for _, a := range s.Agents.All() {
 		if _, spent := limits[a.Slug]; spent || s.Counsel.Model(a, inquiry.Planning) != nil {
 			limits[a.Slug] = limitView(a.Budget.Month)
 		}

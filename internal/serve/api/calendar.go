@@ -41,7 +41,7 @@ func (s *Server) calendarRoutes() {
 
 func (s *Server) marketDates(ctx context.Context, in InLanguage, from, until time.Time) ([]client.Deadline, error) {
 	all := []client.Deadline{}
-	for _, a := range s.Rounds.Agents.All() {
+	for _, a := range s.Agents.All() {
 		dates, err := a.Dates(ctx, s.DB, from, until)
 		if err != nil {
 			return nil, err

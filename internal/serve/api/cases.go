@@ -18,7 +18,7 @@ type Paging struct {
 	Limit  int    `query:"limit" minimum:"1" maximum:"200" default:"50"`
 }
 
-// ByID names a case, a proposal or a run.
+// ByID names what a route is about, such as a case, a proposal or a run.
 type ByID struct {
 	ID string `path:"id" maxLength:"64" pattern:"^[ -~]*$"`
 }
@@ -103,7 +103,6 @@ func (s *Server) caseDetail(ctx context.Context, who policy.Principal, id string
 	return detail, err
 }
 
-// proposalView hashes the plan that it shows, so that a decision is on what the person saw.
 func approvalView(vote decisions.Vote) client.Approval {
 	view := client.Approval{By: vote.By.ID, Name: vote.By.Name, For: absentView(vote.By), At: vote.At}
 	if vote.By.For != nil {
@@ -112,6 +111,7 @@ func approvalView(vote decisions.Vote) client.Approval {
 	return view
 }
 
+// proposalView hashes the plan that it shows, so that a decision is on what the person saw.
 func (s *Server) proposalView(p *proposals.Proposal, ballot decisions.Ballot) client.Proposal {
 	view := client.Proposal{
 		ID: p.ID, Tool: p.Plan.Tool, Policy: string(p.Policy), State: string(p.State), Mode: string(p.Mode),

@@ -59,7 +59,7 @@ func (s *Server) caseEgress(ctx context.Context, _ policy.Principal, in *ByID) (
 		return nil, err
 	}
 	view := client.CaseEgress{Case: c.ID, Requests: []client.Opening{}}
-	a, err := s.Counsel.Agents.Get(c.Agent)
+	a, err := s.Agents.Get(c.Agent)
 	if err != nil || !a.Covers(c.Subject.Type) {
 		view.Reason = "no check of an active agent is behind this case"
 		return answer(view, nil)

@@ -44,7 +44,7 @@ type mailInput struct {
 
 // onboardingEnv sees replies as the agent that sorts them does.
 func (s *Server) onboardingEnv() *skill.Env {
-	for _, a := range s.Rounds.Agents.All() {
+	for _, a := range s.Agents.All() {
 		if a.Covers(onboarding.SubjectReply) {
 			return a.Env(facts.NewReader(s.DB), s.DB.Now())
 		}

@@ -28,7 +28,7 @@ func (s *Server) workRoutes() {
 	})
 }
 
-// onID is a request with a body about one case, proposal or run.
+// onID is a request with a body about what its id names.
 type onID[Body any] struct {
 	ByID
 	Body Body

@@ -21,7 +21,7 @@ type Problem struct {
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
 	// Reason names a conflict: stale, expired, already_decided or wrong_state;
-	// or the limit behind a 429: requests_per_second or runs.
+	// the limit behind a 429: requests_per_second or runs; or what is wrong with a list.
 	Reason string       `json:"reason,omitempty"`
 	Errors []FieldError `json:"errors,omitempty"`
 	// RetryAfter comes from the header of that name.

@@ -18,7 +18,7 @@ type notice struct {
 
 const noticeCookie = "klaerfall_notice"
 
-// redirect ends a POST.
+// redirect leads to a page of the inbox, which shows the notice if it has a key.
 func (v *visit) redirect(path string, n notice) error {
 	if n.Key != "" {
 		v.setCookie(noticeCookie, url.Values{"key": {n.Key}, "name": {n.Name}, "link": {n.Link}, "draft": {n.Draft}}.Encode(), 60)

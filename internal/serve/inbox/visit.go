@@ -68,7 +68,7 @@ func (v *visit) typed(name string) string {
 // A frame is what the layout needs to know of a page.
 type frame struct {
 	Title string
-	// Section is the entry of the navigation to mark: a view, or partners, analytics, activity, runs or sources.
+	// Section is the entry of the navigation to mark: a view, or a name such as partners.
 	Section string
 	// Status is 200 unless set.
 	Status int
