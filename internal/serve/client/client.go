@@ -21,7 +21,7 @@ type Problem struct {
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
 	// Reason names a conflict: stale, expired, already_decided or wrong_state;
-	// or the limit behind a 429: requests_per_second or runs.
+	// the limit behind a 429: requests_per_second or runs; or what is wrong with a list.
 	Reason string       `json:"reason,omitempty"`
 	Errors []FieldError `json:"errors,omitempty"`
 	// RetryAfter comes from the header of that name.
@@ -118,6 +118,11 @@ func post[T any](ctx context.Context, c *Client, path string, in any, header ...
 		h.Set(header[i], header[i+1])
 	}
 	_, err = c.Do(ctx, http.MethodPost, path, h, bytes.NewReader(body), &out)
+	return out, err
+}
+
+func postCSV[T any](ctx context.Context, c *Client, path string, list []byte) (out T, err error) {
+	_, err = c.Do(ctx, http.MethodPost, path, http.Header{"Content-Type": {"text/csv"}}, bytes.NewReader(list), &out)
 	return out, err
 }
 

@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/serve/client"
@@ -22,9 +20,7 @@ func (s *server) settlementRoutes() {
 	s.handle("GET "+settlementPath+".csv", func(v *visit) error {
 		m, err := v.api.MonthlySheet(v.ctx(), v.month())
 		if err == nil {
-			v.w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-			v.w.Header().Set("Content-Disposition", `attachment; filename="klaerfall-`+m.Month+`.csv"`)
-			_ = m.WriteCSV(v.w, v.lang == "de") // the reader has gone
+			v.download(m.Month, m.WriteCSV)
 		}
 		return err
 	})
@@ -73,19 +69,4 @@ func importSettlementList(v *visit) error {
 		return v.again(err, showSettlement)
 	}
 	return v.redirect(link(settlementPath, v.pick("month")), notice{Key: "settlement.imported", Name: v.number(done.Series + done.Sums)})
-}
-
-// kWh spells an amount with the reader's marks, and all its digits.
-func (v *visit) kWh(amount string) string {
-	digits, negative := strings.CutPrefix(amount, "-")
-	whole, fraction, _ := strings.Cut(digits, ".")
-	n, err := strconv.Atoi(whole)
-	if err != nil {
-		return cmp.Or(amount, "–")
-	}
-	text := strings.TrimSuffix(v.number(n)+v.t("analytics.point")+fraction, v.t("analytics.point"))
-	if negative {
-		return "−" + text
-	}
-	return text
 }
