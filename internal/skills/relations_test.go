@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/sandbox/wire"
 	"github.com/klaerfall/klaerfall/internal/skill"
 	"github.com/klaerfall/klaerfall/internal/skills/mako"
@@ -122,4 +123,15 @@ func TestTheHandlersFigureCountsARepairAndNotItsResend(t *testing.T) {
 	rejected.Reference, rejected.At = "R2", minute(5)
 	s.ingest(rejected.Bytes(), acceptance(rejected, "APERAK", minute(6)))
 	equal(t, "afterwards", s.share(minute(50)), skill.Share{Part: 5, Whole: 6})
+}
+
+func TestAPARTINIsNotOwedWhileWhatWeSentCannotBeRead(t *testing.T) {
+	s, link := newSite(t), mako.Link{Sender: us, Receiver: grid}
+	s.introduce("P1", monday, "desk@grid.example")
+	damaged := mako.OurPARTIN(link, mako.Sent{})
+	damaged.Value = "no file"
+	must(t, s.apply([]facts.Entry{damaged}))
+	if v := s.look(link.Introduction(), nextWeek).Verdicts[0]; v.Unknown == nil || v.Finding != nil {
+		t.Errorf("the verdict is %+v, want unknown", v)
+	}
 }

@@ -54,12 +54,15 @@ func New(m *mako.Mako, l *ledgers.Tools) skill.Skill {
 func (c checks) partinUnanswered(ctx context.Context, env *skill.Env, id string) (skill.Result, error) {
 	link := mako.ParseRef(id).Link
 	ours, theirs, err := mako.PARTINs(ctx, env.Facts, link)
+	if err != nil {
+		return skill.Result{}, err
+	}
 	if !ours.At.IsZero() {
-		return skill.Result{Because: fmt.Sprintf("We have sent our PARTIN to %s.", link.Receiver)}, err
+		return skill.Result{Because: fmt.Sprintf("We have sent our PARTIN to %s.", link.Receiver)}, nil
 	}
 	due := c.AfterWerktage(theirs.At, partinWerktage)
 	if theirs.At.IsZero() || !c.Watched(theirs.At) || !env.Near(ClockPARTIN, due) {
-		return skill.Result{}, err
+		return skill.Result{}, nil
 	}
 	f := c.PARTINOwed(link)
 	f.Reference, f.Due, f.Calendar = theirs.Reference, due, c.Calendar.Digest()
