@@ -220,3 +220,16 @@ func TestASeriesThatTheListLacksIsUnexpectedFromTheFirstListOn(t *testing.T) {
 	s.publish(made, event.TypeSeriesExpected, event.ExpectedData{Series: []mabis.Expected{expected()}})
 	s.want(wt20)
 }
+
+func TestADateInAnAbsurdCenturyCountsAsNotGiven(t *testing.T) {
+	series := wire.Transaction{Object: point, Month: "202611", Series: &wire.Series{Version: made, Amount: "1"}}
+	file := wire.File{Sender: biko, Receiver: us, Reference: "M1", At: made, Type: "MSCONS", PID: "13003", Transactions: []wire.Transaction{series}}.Bytes()
+	for sound, absurd := range map[string]string{
+		"DTM+293:20261209080000?+00": "DTM+293:99991231235900?-01",
+		"DTM+492:202611":             "DTM+492:999912",
+	} {
+		s := settling(t, expected())
+		s.ingest(edited(file, sound, absurd))
+		equal(t, "the share with "+absurd, s.share(wt20), skill.Share{Part: 2880, Whole: 2880})
+	}
+}

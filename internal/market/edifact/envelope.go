@@ -61,8 +61,7 @@ func (r *reader) key(unb segment, element int, name string) (string, error) {
 	return value, nil
 }
 
-// parseTime reads a UNB date and time as UTC. It refuses absurd centuries,
-// whose deadlines could not be stored.
+// parseTime reads a UNB date and time as UTC.
 func parseTime(date, clock string) (time.Time, bool) {
 	if len(clock) != 4 || strings.Trim(date+clock, "0123456789") != "" {
 		return time.Time{}, false
@@ -72,8 +71,11 @@ func parseTime(date, clock string) (time.Time, bool) {
 		layout = "20060102 1504"
 	}
 	t, err := time.Parse(layout, date+" "+clock)
-	return t, err == nil && 1900 <= t.Year() && t.Year() < 3000
+	return t, err == nil && plausible(t)
 }
+
+// plausible keeps out absurd centuries, whose deadlines could not be stored.
+func plausible(t time.Time) bool { return 1900 <= t.Year() && t.Year() < 3000 }
 
 // checkTrailer compares a UNT or UNZ with what was read since its header.
 func (r *reader) checkTrailer(trailer segment, count int, unit, reference string) {

@@ -102,13 +102,16 @@ func momentOf(text string) time.Time {
 	if len(text) > len(layout) {
 		layout = "20060102150405-07"
 	}
-	t, _ := time.Parse(layout, text)
+	t, err := time.Parse(layout, text)
+	if err != nil || !plausible(t) {
+		return time.Time{}
+	}
 	return t.UTC()
 }
 
 func monthOf(text string) calendar.Month {
 	t, err := time.Parse("200601", text)
-	if err != nil {
+	if err != nil || !plausible(t) {
 		return calendar.Month{}
 	}
 	return calendar.Month{Year: t.Year(), Month: t.Month()}
