@@ -155,3 +155,16 @@ func TestAPersonsVerdictOverrulesAndFindsThePartner(t *testing.T) {
 	must(t, rule("other", ""))
 	s.want(minute(2))
 }
+
+func TestAnAddressThatIsCutShortIsNeverProposed(t *testing.T) {
+	const request = "wenden Sie sich an neu@grid.example."
+	cutAt := func(n int) string { return strings.Repeat("x", n-len(request)+2) + " " + request }
+
+	s := contacted(t)
+	s.hear(minute(1), cutAt(200)) // where a quotation ends
+	wantText(t, s.preview(s.want(minute(2), "reply : act set_contact_address").Remedy).Content, "value: neu@grid.example\n")
+
+	s = contacted(t)
+	s.hear(minute(1), strings.Replace(cutAt(1000), "xx w", "x. w", 1)) // where the stored text ends
+	s.want(minute(2), "reply : person")
+}

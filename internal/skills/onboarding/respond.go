@@ -1,7 +1,6 @@
 package onboarding
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/market/ident"
@@ -148,14 +148,29 @@ func (o *onboarding) changeAddress(ctx context.Context, env *skill.Env, f *skill
 		return len(sent) == 0 || strings.EqualFold(sent[len(sent)-1].To, current), nil
 	}
 	f.Summary, f.Advice = fmt.Sprintf("%s names another address", r.Partner), "Make sure that the mail is really from the partner, and enter the new contact address."
-	named := addresses(cmp.Or(r.Pattern.Quotation, r.Text))
-	if r.Pattern.Name != OtherAddress {
-		named = addresses(r.Text)
-	}
+	named := addresses(r.redirection())
 	if len(named) == 1 && named[0] != strings.ToLower(current) {
 		f.Next, f.Remedy = skill.Act, o.ledgers.ContactAddress.Call(ledgers.Change{About: r.Partner, Value: named[0], After: p.Entered.Revision})
 	}
 	return len(named) != 1 || f.Remedy != nil, nil
+}
+
+// redirection returns the sentence in which the patterns have found a new address, or all of
+// the text if they have not. It never ends within a word, as the quotation and the stored text may.
+func (r *Reply) redirection() string {
+	l := r.Letter
+	if utf8.RuneCountInString(l.Text) == maxRead {
+		l.Text = strings.TrimRightFunc(l.Text, func(c rune) bool { return !unicode.IsSpace(c) })
+	}
+	if r.Pattern.Name != OtherAddress {
+		return l.Text
+	}
+	for _, sentence := range sentences(l) {
+		if strings.HasPrefix(sentence, r.Pattern.Quotation) {
+			return sentence
+		}
+	}
+	return ""
 }
 
 func addresses(text string) (found []string) {
