@@ -168,3 +168,9 @@ func TestAnAddressThatIsCutShortIsNeverProposed(t *testing.T) {
 	s.hear(minute(1), strings.Replace(cutAt(1000), "xx w", "x. w", 1)) // where the stored text ends
 	s.want(minute(2), "reply : person")
 }
+
+func TestAMailThatNamesItsPartnerTwiceIsThatPartners(t *testing.T) {
+	s := contacted(t)
+	s.publish(minute(1), event.TypeMail, letter.Letter{From: "nb@grid.example", Text: "Wir haben Sie angelegt.", MPIDs: []string{grid, us, grid}})
+	s.want(minute(2), "partin_missing : act send_partin")
+}

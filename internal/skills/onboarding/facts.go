@@ -117,7 +117,7 @@ func (o *onboarding) foldMail(e *event.Event, content io.Reader, emit func(facts
 		r.Date = r.Admitted // the sender's clock is not ours to refuse
 	}
 	others := slices.DeleteFunc(slices.Clone(l.MPIDs), func(id string) bool { return o.Ours(id) || !mako.IsPartner(id) })
-	if r.MPIDs, r.Text = nil, fmt.Sprintf("%.*s", maxRead, l.Text); len(others) == 1 {
+	if r.MPIDs, r.Text = nil, fmt.Sprintf("%.*s", maxRead, l.Text); len(slices.Compact(others)) == 1 {
 		r.Partner = others[0]
 	}
 	entries := []facts.Entry{{Subject: replyOf(id), Key: letterKey, Rank: -e.Time.UnixMilli(), Value: r}}
