@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/market/letter"
 	"github.com/klaerfall/klaerfall/internal/market/partner"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
@@ -173,4 +174,10 @@ func TestAMailThatNamesItsPartnerTwiceIsThatPartners(t *testing.T) {
 	s := contacted(t)
 	s.publish(minute(1), event.TypeMail, letter.Letter{From: "nb@grid.example", Text: "Wir haben Sie angelegt.", MPIDs: []string{grid, us, grid}})
 	s.want(minute(2), "partin_missing : act send_partin")
+}
+
+func TestAMailWithADateThatCannotBeStoredCountsFromItsArrival(t *testing.T) {
+	s := contacted(t)
+	s.publish(minute(1), event.TypeMail, `{"from": "nb@grid.example", "text": "Rufen Sie mal an.", "date": "9999-12-31T23:59:00-01:00"}`)
+	wantText(t, s.want(minute(2), "reply : person").Explanation, calendar.Spell(minute(1)))
 }

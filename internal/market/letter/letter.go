@@ -90,6 +90,9 @@ var failedAction = regexp.MustCompile(`(?mi)^Action: *failed`)
 func (l Letter) Trimmed() Letter {
 	line := func(text string) string { return visible(strings.Join(strings.Fields(text), " "), maxLine) }
 	l.From, l.Subject, l.Text, l.Date = line(l.From), line(l.Subject), visible(l.Text, MaxText), l.Date.UTC()
+	if year := l.Date.Year(); year < 0 || year > 9999 { // it has no form in JSON
+		l.Date = time.Time{}
+	}
 	l.Attachments = slices.Clone(l.Attachments[:min(len(l.Attachments), maxAttachments)])
 	for i, name := range l.Attachments {
 		l.Attachments[i] = line(name)
