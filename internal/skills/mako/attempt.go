@@ -78,18 +78,15 @@ func (x *Exchange) follow(ctx context.Context, a *Attempt, reference string) err
 		})
 	}
 
-	duty, owed := deadline.Acknowledgement(x.site.Calendar, resent.File.Receipt())
-	open := 0
-	if owed {
-		if open, err = l.unanswered(ctx, duty); err != nil {
-			return err
-		}
+	due, err := l.due(ctx)
+	if err != nil {
+		return err
 	}
-	if open > 0 {
-		a.Due, a.Overdue = duty.Due, a.Overdue || x.env.Passed(deadline.Tolerated(duty.Due))
+	if !due.IsZero() {
+		a.Due, a.Overdue = due, a.Overdue || l.overdue(due)
 	}
 	a.Tacit = a.Tacit || l.anyAccepted == 0
-	accepted := open == 0 && (l.anyAccepted != 0 || l.acceptedInSilence())
+	accepted := due.IsZero() && (l.anyAccepted != 0 || l.acceptedInSilence())
 	if !accepted && a.Result == edifact.Accepted {
 		a.Result = Pending
 	}

@@ -178,6 +178,23 @@ func (l *ledger) unanswered(ctx context.Context, duty deadline.Duty) (int, error
 	return open, nil
 }
 
+// due returns the deadline of an answer that is owed and has not come, or zero.
+func (l *ledger) due(ctx context.Context) (time.Time, error) {
+	duty, owed := deadline.Acknowledgement(l.site.Calendar, l.File.Receipt())
+	if !owed {
+		return time.Time{}, nil
+	}
+	if open, err := l.unanswered(ctx, duty); open == 0 {
+		return time.Time{}, err
+	}
+	return duty.Due, nil
+}
+
+// overdue reports whether the result of [ledger.due] may be held against the partner.
+func (l *ledger) overdue(due time.Time) bool {
+	return !due.IsZero() && l.env.Passed(deadline.Tolerated(due))
+}
+
 // A Verdict is what has become of one transaction.
 type Verdict struct {
 	Scope

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/klaerfall/klaerfall/internal/market/deadline"
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
 )
 
@@ -62,28 +61,17 @@ func (x *Exchange) Outcome(ctx context.Context) (Outcome, error) {
 	case x.Acknowledged:
 		o.Result = Answered
 	default:
-		return o, l.awaited(ctx, &o)
+		if o.Due, err = l.due(ctx); l.overdue(o.Due) {
+			o.Result = Overdue
+		}
+		return o, err
 	}
-	return o, x.eachVerdict(ctx, rejectedPrefix, func(a Answer, v verdict) {
+	err = x.eachVerdict(ctx, rejectedPrefix, func(a Answer, v verdict) {
 		for _, fault := range v.Faults {
 			if l.stands(a, v) && len(o.Codes) < maxCodes && !slices.Contains(o.Codes, fault.Code) {
 				o.Codes = append(o.Codes, fault.Code)
 			}
 		}
 	})
-}
-
-// awaited adds the deadline of an answer that is owed.
-func (l *ledger) awaited(ctx context.Context, o *Outcome) error {
-	duty, owed := deadline.Acknowledgement(l.site.Calendar, l.File.Receipt())
-	if !owed {
-		return nil
-	}
-	open, err := l.unanswered(ctx, duty)
-	if open > 0 {
-		if o.Due = duty.Due; l.env.Passed(deadline.Tolerated(duty.Due)) {
-			o.Result = Overdue
-		}
-	}
-	return err
+	return o, err
 }

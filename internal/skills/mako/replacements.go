@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/klaerfall/klaerfall/internal/market/deadline"
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 )
@@ -88,9 +87,10 @@ func (r *repairs) trace(ctx context.Context, reference string) error {
 		r.fates[t.Stream] = f
 	}
 	if waiting {
-		if err := l.await(ctx, pending); err != nil {
+		if pending.Due, err = l.due(ctx); err != nil {
 			return err
 		}
+		pending.Overdue = l.overdue(pending.Due)
 	}
 	if len(refused) == 0 {
 		return nil
@@ -100,17 +100,4 @@ func (r *repairs) trace(ctx context.Context, reference string) error {
 			rejected.Rejections.add(a, v)
 		}
 	})
-}
-
-// await gives an attempt the deadline of the answer that its interchange still lacks, if any.
-func (l *ledger) await(ctx context.Context, a *Attempt) error {
-	duty, owed := deadline.Acknowledgement(l.site.Calendar, l.File.Receipt())
-	if !owed {
-		return nil
-	}
-	open, err := l.unanswered(ctx, duty)
-	if open > 0 {
-		a.Due, a.Overdue = duty.Due, l.env.Passed(deadline.Tolerated(duty.Due))
-	}
-	return err
 }
