@@ -21,7 +21,7 @@ const (
 // sender, and Strom is assumed if nothing does. An answer follows the
 // interchange that it answers, whose receiver is its sender.
 func SparteOf(ic edifact.Interchange) Sparte {
-	if ic.Type == aperak || ic.Type == contrl {
+	if edifact.IsAnswer(ic.Type) {
 		ic.Sender, ic.Receiver = ic.Receiver, ic.Sender
 	}
 	return cmp.Or(sparteOfParty(ic.Receiver), sparteOfContent(ic), sparteOfParty(ic.Sender), Strom)

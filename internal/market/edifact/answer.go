@@ -4,6 +4,9 @@ import "cmp"
 
 const maxFaults = 20
 
+// IsAnswer reports whether a message type is CONTRL or APERAK.
+func IsAnswer(messageType string) bool { return messageType == "CONTRL" || messageType == "APERAK" }
+
 // answer is what reading a CONTRL and reading an APERAK have in common.
 type answer struct {
 	reader  *reader

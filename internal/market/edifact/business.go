@@ -12,6 +12,11 @@ import (
 
 const maxPIDs = 32
 
+// IsNumbered reports whether a message type's transactions have a number of their own, in an IDE.
+func IsNumbered(messageType string) bool {
+	return slices.Contains([]string{"UTILMD", "IFTSTA", "INSRPT", "UTILTS"}, messageType)
+}
+
 // business finds the transactions in a message that is not an answer.
 type business struct {
 	reader *reader
@@ -71,7 +76,7 @@ func (b *business) add(seg segment) error {
 
 func (b *business) beginGroup(ide segment) error {
 	switch {
-	case !slices.Contains([]string{"UTILMD", "IFTSTA", "INSRPT", "UTILTS"}, b.kind):
+	case !IsNumbered(b.kind):
 		return nil
 	case b.inGroup:
 		if err := b.close(); err != nil {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
+	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/port/connector"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/skill"
@@ -61,17 +62,15 @@ func notTheResend(original, sent *mako.Exchange) string {
 	case sent.File == nil:
 	case original.File != nil && sent.File.Type != original.File.Type:
 		return fmt.Sprintf("has the type %s, not %s", sent.File.Type, original.File.Type)
-	case original.File == nil && isAnswer(sent.File):
+	case original.File == nil && edifact.IsAnswer(sent.File.Type):
 		return fmt.Sprintf("has the type %s, and so is an answer", sent.File.Type)
 	}
 	return ""
 }
 
 func notTheAnswer(_, sent *mako.Exchange) string {
-	if sent.File != nil && !isAnswer(sent.File) {
+	if sent.File != nil && !edifact.IsAnswer(sent.File.Type) {
 		return fmt.Sprintf("has the type %s, not APERAK or CONTRL", sent.File.Type)
 	}
 	return ""
 }
-
-func isAnswer(f *mako.File) bool { return f.Type == "APERAK" || f.Type == "CONTRL" }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
+	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/market/ident"
 	"github.com/klaerfall/klaerfall/internal/skill"
 )
@@ -15,7 +16,7 @@ var (
 	FieldPartner   = market("partner", "Partners", passes(ident.CheckMPID))
 	FieldSuccessor = market("successor", "Successors that the partner names", passes(ident.CheckMPID))
 	FieldType      = grouping(market("message_type", "Type of the file", oneOf(messageTypes...)))
-	FieldAnswer    = grouping(market("answer", "Answer that is missing", oneOf("CONTRL", "APERAK")))
+	FieldAnswer    = grouping(market("answer", "Answer that is missing", edifact.IsAnswer))
 	FieldCode      = grouping(market("code", "Error codes", codeForm.MatchString))
 	FieldPID       = market("pid", "Prüfidentifikatoren", passes(ident.CheckPID))
 	FieldCount     = market("transactions", "Transactions in the file", countForm.MatchString)

@@ -100,7 +100,7 @@ func (f *folding) partnerFacts() {
 	if f.unclear > 0 {
 		f.emit(facts.Entry{Subject: f.ref.Subject(), Key: notePrefix + "unclear/" + f.digest(), Value: note{Unclear: f.unclear}})
 	}
-	if (ic.Type == "CONTRL" || ic.Type == "APERAK") && !edifact.KnownVersion(ic.Type, ic.Version) {
+	if edifact.IsAnswer(ic.Type) && !edifact.KnownVersion(ic.Type, ic.Version) {
 		f.emit(facts.Entry{
 			Subject: facts.Subject{Type: SubjectFormat, ID: ic.Type + ":" + ic.Version}, Key: sightingKey, Rank: f.e.Time.Unix(),
 			Value: Sighting{Partner: f.ref.Sender, Reference: f.ref.Reference, At: f.e.Time},

@@ -3,15 +3,11 @@ package mako
 import (
 	"context"
 	"hash/maphash"
-	"slices"
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/market/deadline"
 	"github.com/klaerfall/klaerfall/internal/market/edifact"
 )
-
-// numbered lists the message types whose transactions have a number of their own.
-var numbered = []string{"UTILMD", "IFTSTA", "INSRPT", "UTILTS"}
 
 // A mark stands for a scope in memory, where a file may have a million of them.
 type mark uint64
@@ -42,7 +38,7 @@ func (x *Exchange) mark(s Scope) mark {
 
 // mayBeNumbered also holds if the type is unknown, as that of an assumed file can be.
 func (x *Exchange) mayBeNumbered() bool {
-	return x.File == nil || x.File.Type == "" || slices.Contains(numbered, x.File.Type)
+	return x.File == nil || x.File.Type == "" || edifact.IsNumbered(x.File.Type)
 }
 
 // marks returns every way in which a verdict can be about t.
