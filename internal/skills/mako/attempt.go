@@ -62,7 +62,7 @@ func (x *Exchange) follow(ctx context.Context, a *Attempt, reference string) err
 	if resent.File == nil {
 		resent.File = x.assumed(a)
 	}
-	l, err := resent.ledger(ctx)
+	l, err := resent.tally(ctx)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (x *Exchange) follow(ctx context.Context, a *Attempt, reference string) err
 // passedStreams adds to a set the streams of the transactions that were
 // accepted. Beside a rejection it adds the pending ones too, since the partner
 // has evidently received them.
-func (l *ledger) passedStreams(ctx context.Context, streams map[stream]bool) error {
+func (l *tally) passedStreams(ctx context.Context, streams map[stream]bool) error {
 	received := l.rejected.len > 0 && !l.rejected.has(whole)
 	if l.File.Digest == "" && (l.anyAccepted != 0 || received && l.File.Transactions > l.rejected.len) {
 		streams[0] = true

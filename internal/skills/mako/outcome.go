@@ -39,7 +39,7 @@ func (x *Exchange) Outcome(ctx context.Context) (Outcome, error) {
 	case x.File == nil || x.File.Transactions > maxSummed:
 		return Outcome{Result: Unknown}, nil
 	}
-	l, err := x.ledger(ctx)
+	l, err := x.tally(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -77,7 +77,7 @@ func (x *Exchange) Rejections(ctx context.Context) (*Rejections, error) {
 	if page, err := facts.First[*answerPage](ctx, x.env.Facts, x.in(rejectedPrefix)); page == nil {
 		return r, err
 	}
-	l, err := x.ledger(ctx)
+	l, err := x.tally(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -15,10 +15,10 @@ const (
 	maxTracked  = 50_000 // rejected transactions for which one is sought
 )
 
-// repairs knows what has been done about the rejections in a ledger: resends
+// repairs knows what has been done about the rejections in a tally: resends
 // that we had made, and later messages about the same things, whoever sent them.
 type repairs struct {
-	*ledger
+	*tally
 	attempts []*Attempt
 	// parts holds each rejected part that our file has.
 	parts  map[mark]part
@@ -55,8 +55,8 @@ type handiwork struct {
 	transactions int32
 }
 
-func (l *ledger) repairs(ctx context.Context) (*repairs, error) {
-	r := &repairs{ledger: l, parts: map[mark]part{}, byHand: map[mark]handiwork{}, all: l.File != nil}
+func (l *tally) repairs(ctx context.Context) (*repairs, error) {
+	r := &repairs{tally: l, parts: map[mark]part{}, byHand: map[mark]handiwork{}, all: l.File != nil}
 	var err error
 	if r.attempts, err = l.attempts(ctx); err != nil {
 		return nil, err

@@ -53,7 +53,7 @@ func (r *repairs) trace(ctx context.Context, reference string) error {
 	if err != nil || other.File == nil || other.File.order() <= r.File.order() {
 		return err
 	}
-	l, err := other.ledger(ctx)
+	l, err := other.tally(ctx)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func (s *Selection) Traceable() bool { return s.Count > 0 && len(s.streams) == s
 
 // Awaiting selects the transactions that have had no answer.
 func (x *Exchange) Awaiting(ctx context.Context) (*Selection, error) {
-	l, err := x.ledger(ctx)
+	l, err := x.tally(ctx)
 	if err != nil {
 		return nil, err
 	}

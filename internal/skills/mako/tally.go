@@ -56,8 +56,8 @@ const maxUnmatched = 250_000
 
 func (x *Exchange) hasRoom(kept int) bool { return x.File != nil || kept < maxUnmatched }
 
-// A ledger sums up the answers to an interchange. Times are Unix seconds.
-type ledger struct {
+// A tally sums up the answers to an interchange. Times are Unix seconds.
+type tally struct {
 	*Exchange
 	// accepted holds the latest positive APERAK for each part.
 	accepted    markMap[int64]
@@ -69,8 +69,8 @@ type ledger struct {
 	rejected markMap[bool]
 }
 
-func (x *Exchange) ledger(ctx context.Context) (*ledger, error) {
-	l := &ledger{Exchange: x}
+func (x *Exchange) tally(ctx context.Context) (*tally, error) {
+	l := &tally{Exchange: x}
 	err := x.eachVerdict(ctx, acceptedPrefix, func(a Answer, v verdict) {
 		if at := a.At.Unix(); a.Type == "CONTRL" {
 			l.confirmed = max(l.confirmed, at)
@@ -94,7 +94,7 @@ func (x *Exchange) ledger(ctx context.Context) (*ledger, error) {
 // stands reports whether the partner has not taken a rejection back by accepting
 // the same thing later. An APERAK follows the syntax check, so it also
 // overrules a CONTRL of the same time.
-func (l *ledger) stands(a Answer, v verdict) bool {
+func (l *tally) stands(a Answer, v verdict) bool {
 	at := a.At.Unix()
 	if a.Type == "CONTRL" {
 		return l.anyAccepted < at && l.confirmed <= at
@@ -105,7 +105,7 @@ func (l *ledger) stands(a Answer, v verdict) bool {
 // Pending is the result of a transaction that has no answer yet.
 const Pending edifact.Result = "pending"
 
-func (l *ledger) answer(t transaction) edifact.Result {
+func (l *tally) answer(t transaction) edifact.Result {
 	result := Pending
 	for _, m := range t.marks() {
 		if l.rejected.has(m) {
@@ -119,7 +119,7 @@ func (l *ledger) answer(t transaction) edifact.Result {
 }
 
 // result also counts silence, where the market takes that for acceptance.
-func (l *ledger) result(t transaction) edifact.Result {
+func (l *tally) result(t transaction) edifact.Result {
 	result := l.answer(t)
 	if result == Pending && l.acceptedInSilence() {
 		return edifact.Accepted
@@ -129,7 +129,7 @@ func (l *ledger) result(t transaction) edifact.Result {
 
 // acceptedInSilence reports whether no positive APERAK is owed, and the time
 // for a rejection is over. In Gas a positive CONTRL must have come first.
-func (l *ledger) acceptedInSilence() bool {
+func (l *tally) acceptedInSilence() bool {
 	r, cal := l.File.Receipt(), l.site.Calendar
 	if duty, owed := deadline.Acknowledgement(cal, r); owed && (duty.Answer == "APERAK" || l.confirmed == 0) {
 		return false
@@ -147,14 +147,14 @@ func (l *ledger) acceptedInSilence() bool {
 // Unanswered returns how many transactions still lack the answer that they are
 // owed. It needs x.File.
 func (x *Exchange) Unanswered(ctx context.Context, duty deadline.Duty) (int, error) {
-	l, err := x.ledger(ctx)
+	l, err := x.tally(ctx)
 	if err != nil {
 		return 0, err
 	}
 	return l.unanswered(ctx, duty)
 }
 
-func (l *ledger) unanswered(ctx context.Context, duty deadline.Duty) (int, error) {
+func (l *tally) unanswered(ctx context.Context, duty deadline.Duty) (int, error) {
 	answers := l.accepted.len + l.rejected.len
 	switch {
 	case duty.Answer == "CONTRL" && (l.confirmed != 0 || answers > 0), l.rejected.has(whole), l.accepted.get(whole) != 0:
@@ -175,7 +175,7 @@ func (l *ledger) unanswered(ctx context.Context, duty deadline.Duty) (int, error
 }
 
 // due returns the deadline of an answer that is owed and has not come, or zero.
-func (l *ledger) due(ctx context.Context) (time.Time, error) {
+func (l *tally) due(ctx context.Context) (time.Time, error) {
 	duty, owed := deadline.Acknowledgement(l.site.Calendar, l.File.Receipt())
 	if !owed {
 		return time.Time{}, nil
@@ -186,8 +186,8 @@ func (l *ledger) due(ctx context.Context) (time.Time, error) {
 	return duty.Due, nil
 }
 
-// overdue reports whether the result of [ledger.due] may be held against the partner.
-func (l *ledger) overdue(due time.Time) bool {
+// overdue reports whether the result of [tally.due] may be held against the partner.
+func (l *tally) overdue(due time.Time) bool {
 	return !due.IsZero() && l.env.Passed(deadline.Tolerated(due))
 }
 
@@ -200,7 +200,7 @@ type Verdict struct {
 
 // Verdicts returns up to limit verdicts, in the file's order, from an offset on.
 func (x *Exchange) Verdicts(ctx context.Context, offset, limit int) ([]Verdict, error) {
-	l, err := x.ledger(ctx)
+	l, err := x.tally(ctx)
 	if err != nil {
 		return nil, err
 	}
