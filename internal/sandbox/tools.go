@@ -112,6 +112,32 @@ func acknowledge(sub subject, revision int) action {
 	}
 }
 
+// stopService has nothing to stop. The call shows in /sent.
+func stopService(arguments json.RawMessage) (action, error) {
+	var stop connector.Stop
+	if json.Unmarshal(arguments, &stop) != nil || !mpidForm.MatchString(stop.Sender) {
+		return action{}, unprocessable("the arguments must be an object with the MP-ID sender")
+	}
+	return action{
+		plan: connector.Preview{Targets: []string{stop.Sender + ":day_ahead"}, Content: "Stop making and submitting the schedules of " + stop.Sender + "."},
+		send: func(*turn, string) {},
+	}, nil
+}
+
+func requestAllocation(arguments json.RawMessage) (action, error) {
+	var a connector.Allocation
+	if json.Unmarshal(arguments, &a) != nil || !mpidForm.MatchString(a.Partner) || a.Bilanzkreis == "" || a.GasDay == "" {
+		return action{}, unprocessable("the arguments must be an object with the MP-ID partner, bilanzkreis and gas_day")
+	}
+	return action{
+		plan: connector.Preview{
+			Targets: []string{a.Partner + ":" + a.Bilanzkreis + ":" + a.GasDay},
+			Content: fmt.Sprintf("Ask %s for the allocation of %s on the gas day %s.", a.Partner, a.Bilanzkreis, a.GasDay),
+		},
+		send: func(*turn, string) {},
+	}, nil
+}
+
 // handOver archives f and gives Klärfall a copy, as a market system's folders would.
 func (t *turn) handOver(f wire.File) arrival {
 	t.entry.Archived = append(t.entry.Archived, f)
