@@ -19,11 +19,11 @@ const maxDays = 5
 // A Grid lays values over the quarter-hours of some days. It counts in elapsed
 // time, so a day has 92, 96 or 100 of them.
 type Grid struct {
-	first, last calendar.Date
-	start       time.Time
-	slots       []slot
-	total       decimal.Decimal
-	unreadable  int
+	first      calendar.Date
+	start      time.Time
+	slots      []slot
+	total      decimal.Decimal
+	unreadable int
 }
 
 // A slot says what has been laid on one quarter-hour.
@@ -37,8 +37,7 @@ const (
 
 // NewGrid returns an empty grid from one day up to and including another.
 func NewGrid(first, last calendar.Date) *Grid {
-	start := first.At(0, 0)
-	return &Grid{first: first, last: last, start: start, slots: make([]slot, last.At(24, 0).Sub(start)/quarter)}
+	return &Grid{first: first, start: first.At(0, 0), slots: make([]slot, QuarterHours(first, last))}
 }
 
 // amountForm leaves no doubt about the mark, since EDIFACT groups no digits.

@@ -43,7 +43,7 @@ func (d Directory) Defer(ctx context.Context, who policy.Principal, mpid string,
 		return fmt.Errorf("%w: %s is one of our own MP-IDs; name the partner's", ErrInvalid, mpid)
 	case strings.TrimSpace(reason) == "":
 		return fmt.Errorf("%w: a deferral needs a reason; say why the partner is not to be chased", ErrInvalid)
-	case until.At(0, 0).Before(today.At(0, 0)), until.At(0, 0).After(last.At(0, 0)):
+	case until.Before(today), last.Before(until):
 		return fmt.Errorf("%w: a deferral cannot end on %s; give a day from %s to %s", ErrInvalid, until, today, last)
 	}
 	return d.note(ctx, mpid, Note{Kind: "deferred", By: who, Until: until, Reason: strings.TrimSpace(reason)})
