@@ -2,7 +2,8 @@
 //
 // It takes from a file what is needed to follow an exchange: who sent what to
 // whom, which Geschäftsvorfälle it holds, and what a CONTRL or APERAK says about
-// an earlier file. It does not validate messages against their handbooks.
+// an earlier file. It also hands out a PARTIN's contacts and the MaBiS series.
+// It does not validate messages against their handbooks.
 package edifact
 
 import (

@@ -25,6 +25,7 @@ const (
 	MaxText        = 4000
 	maxLine        = 200
 	maxAttachments = 10
+	maxTags        = 10
 )
 
 // ErrNoMail means that reading the same bytes again cannot help.
@@ -123,7 +124,7 @@ var (
 // mpids goes by our tag in the subject, else by that in what is quoted, and else by any valid MP-ID.
 func mpids(subject, body string) (found []string) {
 	for _, text := range []string{subject, body} {
-		for _, m := range tagged.FindAllStringSubmatch(text, maxAttachments) {
+		for _, m := range tagged.FindAllStringSubmatch(text, maxTags) {
 			found = append(found, m[1])
 		}
 		if len(found) > 0 {

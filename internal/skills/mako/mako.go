@@ -1,6 +1,6 @@
 // Package mako holds what the skills for market communication share: the facts
-// about exchanges and partners, the fold that makes them from EDIFACT, and the
-// mail that chases a partner.
+// about exchanges and partners, the fold that makes them from EDIFACT, the
+// ledgers as checks read them, and what tools for mail and the market system are made of.
 package mako
 
 import (

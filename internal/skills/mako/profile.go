@@ -21,7 +21,7 @@ const (
 	importKey   = "import"   // Imported
 	deferralKey = "deferral" // Deferral
 	addressKey  = "address"  // a PARTIN's mail address, as earlier versions stored it
-	desksKey    = "desks"    // []edifact.Contact, in a subject of its own
+	desksKey    = "desks"    // desks, in a subject of its own
 )
 
 // ContactOf returns the subject of a partner's profile.

@@ -34,7 +34,7 @@ const (
 	dayPrefix     = "day/"       // Version, the latest of each day
 	statusPrefix  = "status/"    // status
 	ownKey        = "own"        // decimal.Decimal, from the latest list
-	pricePrefix   = "list/"      // priceList, in the order of their receipt
+	pricePrefix   = "list/"      // priceList, by the digest of its file
 )
 
 func seriesOf(point string) facts.Subject { return facts.Subject{Type: SubjectSeries, ID: point} }
