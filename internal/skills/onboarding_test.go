@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/market/letter"
 	"github.com/klaerfall/klaerfall/internal/market/partner"
 	"github.com/klaerfall/klaerfall/internal/port/policy"
@@ -154,4 +155,29 @@ func TestAPersonsVerdictOverrulesAndFindsThePartner(t *testing.T) {
 	s.want(minute(2), "partin_missing : act send_partin")
 	must(t, rule("other", ""))
 	s.want(minute(2))
+}
+
+func TestAnAddressThatIsCutShortIsNeverProposed(t *testing.T) {
+	const request = "wenden Sie sich an neu@grid.example."
+	cutAt := func(n int) string { return strings.Repeat("x", n-len(request)+2) + " " + request }
+
+	s := contacted(t)
+	s.hear(minute(1), cutAt(200)) // where a quotation ends
+	wantText(t, s.preview(s.want(minute(2), "reply : act set_contact_address").Remedy).Content, "value: neu@grid.example\n")
+
+	s = contacted(t)
+	s.hear(minute(1), strings.Replace(cutAt(1000), "xx w", "x. w", 1)) // where the stored text ends
+	s.want(minute(2), "reply : person")
+}
+
+func TestAMailThatNamesItsPartnerTwiceIsThatPartners(t *testing.T) {
+	s := contacted(t)
+	s.publish(minute(1), event.TypeMail, letter.Letter{From: "nb@grid.example", Text: "Wir haben Sie angelegt.", MPIDs: []string{grid, us, grid}})
+	s.want(minute(2), "partin_missing : act send_partin")
+}
+
+func TestAMailWithADateThatCannotBeStoredCountsFromItsArrival(t *testing.T) {
+	s := contacted(t)
+	s.publish(minute(1), event.TypeMail, `{"from": "nb@grid.example", "text": "Rufen Sie mal an.", "date": "9999-12-31T23:59:00-01:00"}`)
+	wantText(t, s.want(minute(2), "reply : person").Explanation, calendar.Spell(minute(1)))
 }

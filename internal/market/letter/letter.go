@@ -25,6 +25,7 @@ const (
 	MaxText        = 4000
 	maxLine        = 200
 	maxAttachments = 10
+	maxTags        = 10
 )
 
 // ErrNoMail means that reading the same bytes again cannot help.
@@ -90,6 +91,9 @@ var failedAction = regexp.MustCompile(`(?mi)^Action: *failed`)
 func (l Letter) Trimmed() Letter {
 	line := func(text string) string { return visible(strings.Join(strings.Fields(text), " "), maxLine) }
 	l.From, l.Subject, l.Text, l.Date = line(l.From), line(l.Subject), visible(l.Text, MaxText), l.Date.UTC()
+	if year := l.Date.Year(); year < 0 || year > 9999 { // it has no form in JSON
+		l.Date = time.Time{}
+	}
 	l.Attachments = slices.Clone(l.Attachments[:min(len(l.Attachments), maxAttachments)])
 	for i, name := range l.Attachments {
 		l.Attachments[i] = line(name)
@@ -120,7 +124,7 @@ var (
 // mpids goes by our tag in the subject, else by that in what is quoted, and else by any valid MP-ID.
 func mpids(subject, body string) (found []string) {
 	for _, text := range []string{subject, body} {
-		for _, m := range tagged.FindAllStringSubmatch(text, maxAttachments) {
+		for _, m := range tagged.FindAllStringSubmatch(text, maxTags) {
 			found = append(found, m[1])
 		}
 		if len(found) > 0 {

@@ -62,7 +62,7 @@ func (x *Exchange) follow(ctx context.Context, a *Attempt, reference string) err
 	if resent.File == nil {
 		resent.File = x.assumed(a)
 	}
-	l, err := resent.ledger(ctx)
+	l, err := resent.tally(ctx)
 	if err != nil {
 		return err
 	}
@@ -78,18 +78,15 @@ func (x *Exchange) follow(ctx context.Context, a *Attempt, reference string) err
 		})
 	}
 
-	duty, owed := deadline.Acknowledgement(x.site.Calendar, resent.File.Receipt())
-	open := 0
-	if owed {
-		if open, err = l.unanswered(ctx, duty); err != nil {
-			return err
-		}
+	due, err := l.due(ctx)
+	if err != nil {
+		return err
 	}
-	if open > 0 {
-		a.Due, a.Overdue = duty.Due, a.Overdue || x.env.Passed(deadline.Tolerated(duty.Due))
+	if !due.IsZero() {
+		a.Due, a.Overdue = due, a.Overdue || l.overdue(due)
 	}
 	a.Tacit = a.Tacit || l.anyAccepted == 0
-	accepted := open == 0 && (l.anyAccepted != 0 || l.acceptedInSilence())
+	accepted := due.IsZero() && (l.anyAccepted != 0 || l.acceptedInSilence())
 	if !accepted && a.Result == edifact.Accepted {
 		a.Result = Pending
 	}
@@ -99,7 +96,7 @@ func (x *Exchange) follow(ctx context.Context, a *Attempt, reference string) err
 // passedStreams adds to a set the streams of the transactions that were
 // accepted. Beside a rejection it adds the pending ones too, since the partner
 // has evidently received them.
-func (l *ledger) passedStreams(ctx context.Context, streams map[stream]bool) error {
+func (l *tally) passedStreams(ctx context.Context, streams map[stream]bool) error {
 	received := l.rejected.len > 0 && !l.rejected.has(whole)
 	if l.File.Digest == "" && (l.anyAccepted != 0 || received && l.File.Transactions > l.rejected.len) {
 		streams[0] = true
