@@ -47,7 +47,7 @@ func (w *world) until(days, hour, minute int) {
 }
 
 func (w *world) request(account string, c client.CaseDetail, tool string, arguments map[string]string) (client.CaseDetail, error) {
-	return w.API(account).Request(w.ctx, c.ID, client.Request{Tool: tool, Arguments: canon.JSON(arguments)})
+	return w.API(account).Request(w.ctx, c.ID, client.OfferRequest{Tool: tool, Arguments: canon.JSON(arguments)})
 }
 
 func (w *world) allMail() []letter {

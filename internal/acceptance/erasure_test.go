@@ -183,6 +183,7 @@ func TestAnErasedFileIsStillARepeat(t *testing.T) {
 func TestTwoPeopleEraseWhatALeaverHasToldTheAgents(t *testing.T) {
 	run(t, func(w *world) {
 		w.Restart(withModel(prepares("nothing", "")))
+		c, _ := w.rejection()
 		me, err := client.Get[client.Me](w.ctx, w.API("operator-2"), "/v1/me")
 		w.check(err)
 		leaver := "person/" + me.ID
@@ -191,7 +192,7 @@ func TestTwoPeopleEraseWhatALeaverHasToldTheAgents(t *testing.T) {
 		_, err = w.API("operator-2").Remember(w.ctx, plantedWords)
 		w.check(err)
 		theirs := w.asks("operator-2", agents.Personal, "", plantedReason)
-		own := w.asks("operator-1", agents.Personal, "", "What is waiting?")
+		own := w.asks("operator-1", agents.Personal, c.ID, "What is this?")
 		w.says(w.command("admin", 1, "holds", "--subject", leaver), "a hold is for a case")
 
 		w.erase("--subject", leaver)

@@ -242,6 +242,7 @@ func TestPartnerRequestsPastALimitAreRefused(t *testing.T) {
 		today := calendar.DateOf(w.Now())
 		for _, d := range []client.DeferralRequest{
 			{Until: today.AddDays(-1).String(), Reason: "x"}, {Until: today.AddDays(367).String(), Reason: "x"}, {Until: today.String(), Reason: " "}, {Until: "bald", Reason: "x"},
+			{Until: today.String(), Reason: "hidden \u202e"},
 		} {
 			_, err = admin.Defer(w.ctx, w.partner, d)
 			w.refused(err, http.StatusUnprocessableEntity)

@@ -163,7 +163,9 @@ func TestG9CapEndsInACase(t *testing.T) {
 			w.ingest(w.ours("PARTIN").Bytes())
 		}
 		w.Settle()
-		w.equal("the run", w.sweep().Status, "capped")
+		w.command("operator-1", 0, "run", handler, "--idempotency-key", "k", "--wait=false")
+		w.Settle()
+		w.says(w.command("operator-1", 1, "run", handler, "--idempotency-key", "k"), "is capped")
 		w.contains("the summary", w.want("round_capped", "failed").Summary, "3 of 5 subjects checked")
 
 		w.equal("subjects checked by the next", w.sweep().Checked, 2)

@@ -73,10 +73,10 @@ func (w *world) doubted(lands bool) client.CaseDetail {
 func TestG4PersonFindsThatADoubtfulCallWasSent(t *testing.T) {
 	run(t, func(w *world) {
 		c := w.doubted(true)
-		_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.Settlement{Sent: true})
+		_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.DoubtSettlement{Sent: true})
 		w.refused(err, http.StatusUnprocessableEntity)
 		resent := w.ours("PARTIN")
-		_, err = w.API("operator-1").Settle(w.ctx, last(c).ID, client.Settlement{Sent: true, Reference: resent.Reference})
+		_, err = w.API("operator-1").Settle(w.ctx, last(c).ID, client.DoubtSettlement{Sent: true, Reference: resent.Reference})
 		w.check(err)
 		w.equal("proposals", proposalStates(w.want("rejected", "open")), []string{"executed"})
 
@@ -89,7 +89,7 @@ func TestG4PersonFindsThatADoubtfulCallWasSent(t *testing.T) {
 func TestG4PersonFindsThatADoubtfulCallWasNotSent(t *testing.T) {
 	run(t, func(w *world) {
 		c := w.doubted(false)
-		_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.Settlement{})
+		_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.DoubtSettlement{})
 		w.check(err)
 		w.Advance(time.Hour)
 		w.wantSent() // one person's word sends nothing
@@ -106,7 +106,7 @@ func TestG4CaseInDoubtIsSettledBeforeItIsDismissed(t *testing.T) {
 		_, err := w.API("operator-1").Work(w.ctx, c.ID, "dismiss", "")
 		w.contains("the refusal", w.refused(err, http.StatusConflict).Detail, "settle that first")
 
-		_, err = w.API("operator-1").Settle(w.ctx, last(c).ID, client.Settlement{})
+		_, err = w.API("operator-1").Settle(w.ctx, last(c).ID, client.DoubtSettlement{})
 		w.check(err)
 		w.Settle()
 		w.work("operator-1", c, "dismiss")

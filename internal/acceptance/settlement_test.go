@@ -9,7 +9,7 @@ import (
 )
 
 func (w *world) settleAsSent(c client.CaseDetail, reference string) error {
-	_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.Settlement{Sent: true, Reference: reference})
+	_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.DoubtSettlement{Sent: true, Reference: reference})
 	return err
 }
 
@@ -62,7 +62,7 @@ func TestSettlementRefusesAnImplausibleTime(t *testing.T) {
 	run(t, func(w *world) {
 		c := w.doubted(true)
 		settle := func(at time.Time) error {
-			_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.Settlement{Sent: true, Reference: "R1", SentAt: at})
+			_, err := w.API("operator-1").Settle(w.ctx, last(c).ID, client.DoubtSettlement{Sent: true, Reference: "R1", SentAt: at})
 			return err
 		}
 		for _, at := range []time.Time{time.Unix(0, 0), w.Now().Add(6 * time.Minute)} {

@@ -61,13 +61,6 @@ func TestTheLatestPARTINReplacesAllOfAnEarlierOneInAnyOrder(t *testing.T) {
 	}
 }
 
-func TestAnAddressThatAnEarlierVersionStoredIsStillUsed(t *testing.T) {
-	s := newSite(t)
-	must(t, s.apply([]facts.Entry{{Subject: mako.ContactOf(grid), Auxiliary: true, Key: "address", Value: "old@grid.example"}}))
-	s.ingest(utilmd("U1", monday).Bytes())
-	wantText(t, s.preview(s.want(nextWeek, "unanswered U1: act chase").Remedy).Content, "\nTo: old@grid.example\n")
-}
-
 func TestAChaseTakesANoteAndOneBareAddress(t *testing.T) {
 	s := newSite(t)
 	preview := func(to, note string) (connector.Preview, error) {

@@ -63,10 +63,11 @@ func (c *current) standing(seed Seed) map[string]overlaid {
 }
 
 func (c *current) definition(seed Seed) (Definition, error) {
-	overlay, k := c.standing(seed), seed.keys()
+	overlay := c.standing(seed)
 	if len(overlay) == 0 && seed.Agent != nil {
 		return seed.Definition, nil
 	}
+	k := seed.keys()
 	for key, o := range overlay {
 		k.set(key, o.Value)
 	}

@@ -75,7 +75,7 @@ type OIDC struct {
 	DiscoveryURL string `yaml:"discovery_url"`
 	// LoginClient is the public client that `klaerfall login` uses, if it is not Audience.
 	LoginClient string `yaml:"login_client"`
-	// ProducerClient is a Cognito client whose own tokens have the role producer.
+	// ProducerClient names the Cognito clients, with commas between, whose own tokens have the role producer.
 	ProducerClient string `yaml:"producer_client"`
 }
 

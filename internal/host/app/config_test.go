@@ -162,6 +162,7 @@ func TestEachMistakeNamesItsKeyAndARemedy(t *testing.T) {
 		{smallest + "models: {planning: {driver: ollama, id: m}}", "models.planning.driver", "write bedrock, anthropic or openai"},
 		{smallest + "models: {planning: {driver: bedrock, id: m, price: {input: 3, cache_read: 0.3}}}", "models.planning.price", "write both input and output"},
 		{smallest + "withhold: {malo: models}", "withhold.malo", "use market, partner_text, location or customer"},
+		{smallest + "settlement: {daily_days: 0}", "settlement.daily_days", "from 1 to 30"},
 		{smallest + "disabled_agents: [mako]", "disabled_agents", "use one of analyst, day-ahead-watch"},
 		{smallest + "extra_policies: [missing.cedar]", "extra_policies", "correct the file"},
 	} {

@@ -86,7 +86,7 @@ func workCommand(action, short string) *cobra.Command {
 
 func settleCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "settle PROPOSAL (--sent | --not-sent)", Short: "Say whether an action in doubt was sent", Args: args(1, 1)}
-	var s client.Settlement
+	var s client.DoubtSettlement
 	cmd.Flags().BoolVar(&s.Sent, "sent", false, "the sending system shows that it went out")
 	notSent := cmd.Flags().Bool("not-sent", false, "the sending system shows that it did not")
 	cmd.Flags().StringVar(&s.Reference, "reference", "", "the UNB `REFERENCE` that a market message was sent under")

@@ -30,7 +30,7 @@ func requestCommand() *cobra.Command {
 			}
 			changes[name] = value
 		}
-		detail, err := c.api.Request(ctx, c.args[0], client.Request{Tool: c.args[1], Arguments: canon.JSON(changes)})
+		detail, err := c.api.Request(ctx, c.args[0], client.OfferRequest{Tool: c.args[1], Arguments: canon.JSON(changes)})
 		if err != nil {
 			return err
 		}

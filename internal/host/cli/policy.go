@@ -29,6 +29,7 @@ func policyCommand() *cobra.Command {
 func orOffline(cmd *cobra.Command, run func(context.Context, *call, *api.Server) error) *cobra.Command {
 	config := cmd.Flags().String("config", "", "ask no server, and go by this configuration `FILE`")
 	online := remote(cmd, func(ctx context.Context, c *call) error { return run(ctx, c, nil) }).RunE
+	cmd.MarkFlagsMutuallyExclusive("config", "url")
 	cmd.RunE = func(cmd *cobra.Command, given []string) error {
 		if *config == "" {
 			return online(cmd, given)

@@ -43,7 +43,7 @@ func runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.show(run, func() {
+		err = c.show(run, func() {
 			if run.Status == "running" {
 				printf(c.out, "Run %s has started.\n", run.ID)
 				return
@@ -53,5 +53,9 @@ func runCommand() *cobra.Command {
 				printf(c.out, "A check could not run on %s.\n", count(run.Unknown, "subject"))
 			}
 		})
+		if err == nil && run.Status != "running" && (run.Status != "done" || run.Unknown > 0) {
+			return exit(exitFindings)
+		}
+		return err
 	})
 }

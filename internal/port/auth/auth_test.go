@@ -61,7 +61,7 @@ func TestProducerClient(t *testing.T) {
 		maps.Copy(claims, changes)
 		return iss.token(t, claims)
 	}
-	verifier := newVerifier(t, auth.Config{Issuer: iss.Issuer(), ProducerClient: "erp,feed"})
+	verifier := newVerifier(t, auth.Config{Issuer: iss.Issuer(), ProducerClient: "erp, feed"})
 	for name, test := range map[string]struct {
 		token string
 		want  auth.Identity

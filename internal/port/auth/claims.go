@@ -37,7 +37,7 @@ func identify(token *oidc.IDToken, config Config) (Identity, error) {
 	issuedTo := func(client string) bool {
 		return claims.TokenUse == "access" && len(token.Audience) == 0 && client != "" && claims.ClientID == client
 	}
-	if slices.ContainsFunc(strings.Split(config.ProducerClient, ","), issuedTo) {
+	if slices.ContainsFunc(strings.Split(strings.ReplaceAll(config.ProducerClient, " ", ""), ","), issuedTo) {
 		return Identity{Subject: claims.ClientID, Name: claims.ClientID, Roles: []string{"producer"}}, nil
 	}
 	// Glewlwyd renews no ID token. Where Cognito's access token has no audience, its own repeats the scope.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/klaerfall/klaerfall/internal/market/edifact"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/store"
 )
@@ -20,7 +21,7 @@ func between(a, b string) store.Shards {
 func (e *Event) Indexes() [3]table.Key {
 	id := e.Identity()
 	keys := [3]table.Key{{Partition: byTime.For(id), Sort: store.Stamp(e.AdmittedAt) + "#" + id}}
-	if ic := &e.Interchange; ic.Type != "" && ic.Type != "CONTRL" && ic.Type != "APERAK" {
+	if ic := &e.Interchange; ic.Type != "" && !edifact.IsAnswer(ic.Type) {
 		keys[1] = table.Key{Partition: between(ic.Sender.ID, ic.Receiver.ID).For(id), Sort: store.Stamp(e.Time) + "#" + id}
 	}
 	return keys

@@ -31,7 +31,7 @@ func TestDemoMorning(t *testing.T) {
 		m.refused(m.as("auditor").Decide(ctx, p.ID, yes))
 		m.refused(first.Decide(ctx, p.ID, client.Decision{Approve: true, PlanHash: "other"}))
 		m.refused(first.Work(ctx, c.ID, "propose-again", ""))
-		m.refused(first.Settle(ctx, p.ID, client.Settlement{}))
+		m.refused(first.Settle(ctx, p.ID, client.DoubtSettlement{}))
 		switch i {
 		case 0:
 			m.done(first.Decide(ctx, p.ID, client.Decision{PlanHash: p.PlanHash, Reason: "Nein."}))

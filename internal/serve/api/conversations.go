@@ -36,14 +36,14 @@ func (s *Server) conversationRoutes() {
 			return answer(s.conversation(ctx, who, in.ID))
 		})
 	route(s, "POST /v1/conversations/{id}/questions", policy.AskAgent, operation("ask", "Ask a further question"),
-		func(ctx context.Context, who policy.Principal, in *onID[client.Query]) (*body[client.Conversation], error) {
+		func(ctx context.Context, who policy.Principal, in *onID[client.Asking]) (*body[client.Conversation], error) {
 			if err := s.Talks.Ask(ctx, who, in.ID, in.Body.Text); err != nil {
 				return nil, err
 			}
 			return answer(s.conversation(ctx, who, in.ID))
 		})
 	route(s, "POST /v1/conversations/{id}/request", policy.AskAgent, operation("request-prepared", "Have what your agent has prepared proposed, as your own request"),
-		func(ctx context.Context, who policy.Principal, in *onID[client.Go]) (*body[client.CaseDetail], error) {
+		func(ctx context.Context, who policy.Principal, in *onID[client.AnswerName]) (*body[client.CaseDetail], error) {
 			id, err := s.Talks.Request(ctx, who, in.ID, in.Body.Run)
 			if err != nil {
 				return nil, err

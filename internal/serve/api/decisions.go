@@ -61,7 +61,7 @@ func (s *Server) decideAll(ctx context.Context, who policy.Principal, in *body[c
 	return answer(client.BulkResults{Items: results}, group.Wait())
 }
 
-func (s *Server) settle(ctx context.Context, who policy.Principal, in *onID[client.Settlement]) (*body[client.CaseDetail], error) {
+func (s *Server) settle(ctx context.Context, who policy.Principal, in *onID[client.DoubtSettlement]) (*body[client.CaseDetail], error) {
 	ruling := decisions.Ruling{Sent: in.Body.Sent, Receipt: connector.Receipt{SentAt: in.Body.SentAt}}
 	if reference := strings.TrimSpace(in.Body.Reference); reference != "" {
 		ruling.Receipt.References = []string{reference}

@@ -23,7 +23,7 @@ type enterInput struct {
 
 func (s *Server) ledgerRoutes() {
 	route(s, "GET /v1/cases/{id}/offers", policy.ReadCase, operation("list-offers", "List the other actions that can be asked for on a case"), s.listOffers)
-	workRoute(s, "request", "Have one of a case's offers proposed", func(ctx context.Context, who policy.Principal, id string, r client.Request) error {
+	workRoute(s, "request", "Have one of a case's offers proposed", func(ctx context.Context, who policy.Principal, id string, r client.OfferRequest) error {
 		return s.Desk.Request(ctx, who, id, r.Tool, r.Arguments, r.Reason)
 	})
 	route(s, "GET /v1/ledgers/{about}", policy.ReadPartner, operation("list-ledger-entries", "List the entries that stand, the newest first"),

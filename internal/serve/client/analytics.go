@@ -10,13 +10,13 @@ import (
 
 // Analytics are the figures of one agent, or of all, week by week.
 type Analytics struct {
-	Agent string    `json:"agent,omitempty"`
-	Since time.Time `json:"since,omitzero" doc:"When counting began. Nothing is known of the time before."`
-	Open  int       `json:"open" doc:"The cases that are not done."`
-	Stale int       `json:"stale" doc:"Those of them that were opened more than seven calendar days ago."`
-	Weeks []Week    `json:"weeks" nullable:"false" doc:"The oldest first. The last is the current one."`
-	Total Figures   `json:"total" doc:"Over those weeks."`
-	Own   *Own      `json:"own,omitempty" doc:"What the agent's own figure is."`
+	Agent string     `json:"agent,omitempty"`
+	Since time.Time  `json:"since,omitzero" doc:"When counting began. Nothing is known of the time before."`
+	Open  int        `json:"open" doc:"The cases that are not done."`
+	Stale int        `json:"stale" doc:"Those of them that were opened more than seven calendar days ago."`
+	Weeks []Week     `json:"weeks" nullable:"false" doc:"The oldest first. The last is the current one."`
+	Total Figures    `json:"total" doc:"Over those weeks."`
+	Own   *OwnFigure `json:"own,omitempty" doc:"What the agent's own figure is."`
 }
 
 // A Week runs from Monday to Sunday in Berlin.
@@ -58,8 +58,8 @@ type Outcomes struct {
 	Dismissed             int `json:"dismissed"`
 }
 
-// Own describes the figure that an agent's definition names.
-type Own struct {
+// An OwnFigure describes the figure that an agent's definition names.
+type OwnFigure struct {
 	Name       string    `json:"name"`
 	Measure    string    `json:"measure" enum:"cases_opened,median_hours,share"`
 	Baseline   *float64  `json:"baseline,omitempty"`

@@ -159,7 +159,7 @@ func (c *Client) DecideAll(ctx context.Context, decisions []BulkDecision) ([]Bul
 }
 
 // Settle says what became of an execution that is in doubt.
-func (c *Client) Settle(ctx context.Context, proposal string, s Settlement) (CaseDetail, error) {
+func (c *Client) Settle(ctx context.Context, proposal string, s DoubtSettlement) (CaseDetail, error) {
 	return post[CaseDetail](ctx, c, "/v1/proposals/"+url.PathEscape(proposal)+"/settlement", s)
 }
 

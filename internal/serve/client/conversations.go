@@ -53,19 +53,19 @@ type Prepared struct {
 	Requested bool   `json:"requested"`
 }
 
-// A Query is a person's question.
-type Query struct {
+// An Asking is a person's question.
+type Asking struct {
 	Text string `json:"text" minLength:"1" maxLength:"2000"`
 }
 
 // A FirstQuery begins a conversation.
 type FirstQuery struct {
-	Query
+	Asking
 	Case string `json:"case,omitempty" nullable:"true" maxLength:"64" pattern:"^[ -~]*$" doc:"For my-agent. Without one, it is shown the most pressing cases of your desks."`
 }
 
-// A Go names the answer whose proposal is wanted.
-type Go struct {
+// An AnswerName names the answer whose proposal is wanted.
+type AnswerName struct {
 	Run string `json:"run" maxLength:"64"`
 }
 
@@ -90,12 +90,12 @@ func (c *Client) Conversations(ctx context.Context, agent, cursor string) (Conve
 
 // Begin starts a conversation. Its answer is pending.
 func (c *Client) Begin(ctx context.Context, agent, caseID, question string) (Conversation, error) {
-	return post[Conversation](ctx, c, agentPath(agent)+"/conversations", FirstQuery{Query{question}, caseID})
+	return post[Conversation](ctx, c, agentPath(agent)+"/conversations", FirstQuery{Asking{question}, caseID})
 }
 
 // Ask adds a question.
 func (c *Client) Ask(ctx context.Context, id, question string) (Conversation, error) {
-	return post[Conversation](ctx, c, conversationPath(id)+"/questions", Query{question})
+	return post[Conversation](ctx, c, conversationPath(id)+"/questions", Asking{question})
 }
 
 // Conversation reads one.
@@ -105,7 +105,7 @@ func (c *Client) Conversation(ctx context.Context, id string) (Conversation, err
 
 // RequestPrepared has what an answer has prepared proposed. The caller cannot approve it.
 func (c *Client) RequestPrepared(ctx context.Context, id, run string) (CaseDetail, error) {
-	return post[CaseDetail](ctx, c, conversationPath(id)+"/request", Go{run})
+	return post[CaseDetail](ctx, c, conversationPath(id)+"/request", AnswerName{run})
 }
 
 // Remembered lists the caller's facts.

@@ -16,8 +16,8 @@ type Offer struct {
 	Choices   map[string][]string `json:"choices,omitempty" doc:"The values that some of those can have."`
 }
 
-// A Request has an offer proposed. Whoever makes it cannot approve it.
-type Request struct {
+// An OfferRequest has an offer proposed. Whoever makes it cannot approve it.
+type OfferRequest struct {
 	Tool      string          `json:"tool" maxLength:"64" example:"log_note"`
 	Arguments json.RawMessage `json:"arguments,omitempty" doc:"Values for editable arguments."`
 	Remark
@@ -63,7 +63,7 @@ func (c *Client) Offers(ctx context.Context, id string) ([]Offer, error) {
 }
 
 // Request has one of them proposed.
-func (c *Client) Request(ctx context.Context, id string, r Request) (CaseDetail, error) {
+func (c *Client) Request(ctx context.Context, id string, r OfferRequest) (CaseDetail, error) {
 	return post[CaseDetail](ctx, c, "/v1/cases/"+url.PathEscape(id)+"/request", r)
 }
 

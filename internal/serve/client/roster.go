@@ -101,15 +101,15 @@ func (c *Client) Halt(ctx context.Context, slug string, on bool, reason string) 
 
 // A Question asks how policy decides a request.
 type Question struct {
-	Subject  string   `json:"subject,omitempty" nullable:"true" maxLength:"255" doc:"A token's subject, or agent:SLUG. Without it and roles, the caller."`
-	Roles    []string `json:"roles,omitempty" maxItems:"50" doc:"By default those of the subject, as far as they are known."`
-	Action   string   `json:"action" maxLength:"64" example:"case.work"`
-	Resource string   `json:"resource,omitempty" nullable:"true" maxLength:"64" doc:"An operation id, a tool or a model. For a route, the first with that action by default."`
-	Context  Context  `json:"context,omitzero"`
+	Subject  string        `json:"subject,omitempty" nullable:"true" maxLength:"255" doc:"A token's subject, or agent:SLUG. Without it and roles, the caller."`
+	Roles    []string      `json:"roles,omitempty" maxItems:"50" doc:"By default those of the subject, as far as they are known."`
+	Action   string        `json:"action" maxLength:"64" example:"case.work"`
+	Resource string        `json:"resource,omitempty" nullable:"true" maxLength:"64" doc:"An operation id, a tool or a model. For a route, the first with that action by default."`
+	Context  PolicyContext `json:"context,omitzero"`
 }
 
-// Context is that of a request about a tool or a model.
-type Context struct {
+// A PolicyContext is that of a request about a tool or a model.
+type PolicyContext struct {
 	_         struct{} `nullable:"true"`
 	Agent     string   `json:"agent,omitempty" nullable:"true" maxLength:"64"`
 	Autonomy  string   `json:"autonomy,omitempty" nullable:"true" maxLength:"32"`

@@ -66,7 +66,7 @@ type CaseDetail struct {
 	Timeline    []Moment        `json:"timeline" nullable:"false"`
 	Meanings    []Meaning       `json:"meanings" nullable:"false" doc:"One for each code."`
 	Page        string          `json:"page,omitempty" doc:"The slug of the knowledge page on its process."`
-	Actions     []string        `json:"actions" nullable:"false" doc:"What the caller can do now: approve, reject, edit, settle, did, propose-again, retry, claim, release, assign, comment, snooze, wake, request, dismiss, close."`
+	Actions     []string        `json:"actions" nullable:"false" doc:"What the caller can do now: approve, reject, edit, settle, did, propose-again, retry, claim, release, assign, comment, snooze, wake, request, instruct, dismiss, close."`
 	Refusal     *Refusal        `json:"refusal,omitempty" doc:"Why the caller cannot approve the waiting proposal or, if there is none, work on the case."`
 	Counsel     *Counsel        `json:"counsel,omitempty" doc:"What a model has made of it."`
 	Memory      *Memory         `json:"memory,omitempty" doc:"The note that the agent's model keeps on its subject."`
@@ -170,8 +170,8 @@ type Remark struct {
 	Reason string `json:"reason,omitempty" maxLength:"2000" nullable:"true"`
 }
 
-// A Settlement says what became of an execution that is in doubt.
-type Settlement struct {
+// A DoubtSettlement says what became of an execution that is in doubt.
+type DoubtSettlement struct {
 	Sent      bool      `json:"sent"`
 	Reference string    `json:"reference,omitempty" maxLength:"35" nullable:"true" doc:"The UNB reference that a market message was sent under."`
 	SentAt    time.Time `json:"sent_at,omitzero" nullable:"true" doc:"By default, the time of the attempt."`

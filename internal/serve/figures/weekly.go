@@ -23,7 +23,7 @@ func (r Reader) Weekly(ctx context.Context, agent string, weeks int) (client.Ana
 			return view, err
 		}
 		own, chain = &a.Figure, agents.Chain(a.Slug)
-		view.Own = &client.Own{Name: own.Name, Measure: string(own.Measure), Baseline: own.Baseline}
+		view.Own = &client.OwnFigure{Name: own.Name, Measure: string(own.Measure), Baseline: own.Baseline}
 		if own.Measure == agents.Share && own.Baseline == nil {
 			first, err := tally.Baseline(ctx, r.DB, a.Slug)
 			if err != nil {

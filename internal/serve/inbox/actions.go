@@ -144,7 +144,7 @@ func settle(v *visit, s *sheet) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	settlement := client.Settlement{Reason: v.typed("reason")}
+	settlement := client.DoubtSettlement{Reason: v.typed("reason")}
 	switch v.typed("sent") {
 	case "no":
 	case "yes":

@@ -177,7 +177,7 @@ func TestAnEditThatComesTooLateKeepsItsTexts(t *testing.T) {
 	s := emptySite(t)
 	s.rejections(1, "26")
 	c := s.cases("for_person")[0]
-	_, err := s.api("operator-1").Request(s.Context(), c.ID, client.Request{Tool: "log_note", Arguments: []byte(`{"text": "Called them."}`)})
+	_, err := s.api("operator-1").Request(s.Context(), c.ID, client.OfferRequest{Tool: "log_note", Arguments: []byte(`{"text": "Called them."}`)})
 	s.check(err)
 	s.settle()
 

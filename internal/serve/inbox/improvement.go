@@ -84,6 +84,7 @@ func adopt(v *visit) error {
 	}
 	c, err := v.api.Adopt(v.ctx(), v.r.PathValue("id"), v.typed("digest"))
 	if err != nil {
+		v.stepUp()
 		return v.showAttempt("adopt", err)
 	}
 	return v.redirect(caseLink(c.ID), adopted(c))

@@ -148,3 +148,11 @@ func TestSignedOutPageSaysWhyAndLeadsBack(t *testing.T) {
 		r.equal("the link", get(p.one("#sign-in"), "href"), "/inbox/sign-in?next="+url.QueryEscape("/inbox/runs"))
 	}
 }
+
+func TestTheLanguageCanBeSwitchedAfterARefusedEntry(t *testing.T) {
+	s := emptySite(t)
+	s.rejections(1, "26")
+	p := s.reader("operator-1").open("/inbox/partners/" + s.cases("for_person")[0].Partner)
+	p = p.send("#enter-log_note", "argument.text", "").want(http.StatusUnprocessableEntity)
+	p.send("#language").want(http.StatusOK).has("#enter-log_note", 1)
+}

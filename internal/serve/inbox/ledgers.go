@@ -41,6 +41,7 @@ func enterLedger(v *visit) error {
 		Key: v.typed("argument.key"), Value: v.typed("argument.value"), Until: v.typed("argument.until"), Text: v.typed("argument.text"),
 	})
 	if err != nil {
+		v.stepUp()
 		return v.again(err, showPartner)
 	}
 	return v.redirect(partnerPageLink(id), notice{Key: "ledger.done"})

@@ -48,3 +48,9 @@ func within(target string) string {
 	}
 	return u.RequestURI()
 }
+
+// stepUp is for a form that is posted to an address below its page. Shown again, the page must link to itself, and not to there.
+func (v *visit) stepUp() {
+	v.r = v.r.Clone(v.ctx())
+	v.r.URL.Path = path.Dir(v.r.URL.Path)
+}

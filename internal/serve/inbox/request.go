@@ -65,7 +65,7 @@ func requestAction(v *visit) error {
 	}
 	arguments, _ := json.Marshal(changes) // they are strings
 	id := v.r.PathValue("id")
-	if _, err := v.api.Request(v.ctx(), id, client.Request{Tool: v.typed("tool"), Arguments: arguments}); err != nil {
+	if _, err := v.api.Request(v.ctx(), id, client.OfferRequest{Tool: v.typed("tool"), Arguments: arguments}); err != nil {
 		return v.again(err, showOffers)
 	}
 	return v.redirect(caseLink(id), notice{Key: "done.request"})

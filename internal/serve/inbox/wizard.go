@@ -94,8 +94,8 @@ func (w *wizard) takeSlug(v *visit) error {
 		return nil
 	}
 	slug := strings.ToLower(v.typed("slug"))
-	all, err := v.catalog()
-	if slug == "" || slug == agents.Shared || slices.ContainsFunc(all, func(a client.Agent) bool { return a.Slug == slug }) {
+	all, err := client.Get[client.Page[client.Agent]](v.ctx(), v.api, catalogRoute) // with the dormant specialists
+	if slug == "" || slug == agents.Shared || slices.ContainsFunc(all.Items, func(a client.Agent) bool { return a.Slug == slug }) {
 		return refused("error.slug_taken")
 	}
 	w.Slug = slug

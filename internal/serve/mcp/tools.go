@@ -92,7 +92,7 @@ func (s server) addTools() {
 		if in.Tool == "" {
 			return api.Work(ctx, in.Case, "propose-again", in.Reason)
 		}
-		return api.Request(ctx, in.Case, client.Request{Tool: in.Tool, Arguments: arguments, Remark: client.Remark{Reason: in.Reason}})
+		return api.Request(ctx, in.Case, client.OfferRequest{Tool: in.Tool, Arguments: arguments, Remark: client.Remark{Reason: in.Reason}})
 	})
 }
 

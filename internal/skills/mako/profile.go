@@ -20,7 +20,6 @@ const (
 	partinKey   = "partin"   // Introduction
 	importKey   = "import"   // Imported
 	deferralKey = "deferral" // Deferral
-	addressKey  = "address"  // a PARTIN's mail address, as earlier versions stored it
 	desksKey    = "desks"    // desks, in a subject of its own
 )
 
@@ -107,16 +106,12 @@ func (d Deferral) Holds(passed func(time.Time) bool) bool {
 // Profile reads a partner's profile. That of an unknown partner has only its ID.
 func (s *Site) Profile(ctx context.Context, r *facts.Reader, mpid string) (*Profile, error) {
 	p, in := &Profile{ID: mpid, Configured: s.Addresses[mpid]}, ContactOf(mpid)
-	var address string
 	err := cmp.Or(
 		read(ctx, r, in, partinKey, &p.PARTIN), read(ctx, r, in, importKey, &p.Imported),
-		read(ctx, r, in, deferralKey, &p.Deferral), read(ctx, r, in, addressKey, &address),
+		read(ctx, r, in, deferralKey, &p.Deferral),
 	)
 	if err == nil {
 		p.Entered, err = ReadEntry(ctx, r, mpid, ContactAddresses, "")
-	}
-	if p.PARTIN.Digest == "" && address != "" {
-		p.PARTIN.Card = partner.Card{partner.Email: address}
 	}
 	return p, err
 }

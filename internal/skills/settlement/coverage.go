@@ -81,8 +81,10 @@ func (w *watch) missing(ctx context.Context, env *skill.Env, m *Month) (skill.Re
 			return skill.Result{Because: "The series has arrived."}, nil
 		}
 		line = fmt.Sprintf("Days without a daily series: %d, from %s on.", len(evidence.MissingDays), evidence.MissingDays[0])
-	case len(m.Versions) > 0 || !w.Watched(due) || !env.Near(ClockErstaufschlag, due):
+	case len(m.Versions) > 0:
 		return skill.Result{Because: "The series has arrived."}, nil
+	case !w.Watched(due) || !env.Near(ClockErstaufschlag, due):
+		return skill.Result{}, nil
 	}
 	f := w.finding(env, m.Clock, 60, evidence)
 	f.Partner, f.Category = m.biko(), "data_missing"

@@ -16,9 +16,9 @@ type Settings struct {
 	// FloorKWh is the difference up to which neither matters.
 	FloorKWh *float64 `yaml:"floor_kwh"`
 	// ActivationWerktag is the Werktag after its first month by which a series must be activated.
-	ActivationWerktag int `yaml:"activation_werktag"`
+	ActivationWerktag *int `yaml:"activation_werktag"`
 	// DailyDays is how many days after its day a daily series must have come.
-	DailyDays int `yaml:"daily_days"`
+	DailyDays *int `yaml:"daily_days"`
 }
 
 func or(given *float64, otherwise int64) decimal.Decimal {
@@ -32,9 +32,9 @@ func (s Settings) versionPercent() decimal.Decimal { return or(s.VersionPercent,
 
 func (s Settings) ownPercent() decimal.Decimal { return or(s.OwnPercent, 1) }
 
-func (s Settings) activationWerktag() int { return cmp.Or(s.ActivationWerktag, 5) }
+func (s Settings) activationWerktag() int { return *cmp.Or(s.ActivationWerktag, new(5)) }
 
-func (s Settings) dailyDays() int { return cmp.Or(s.DailyDays, 2) }
+func (s Settings) dailyDays() int { return *cmp.Or(s.DailyDays, new(2)) }
 
 // deviates reports whether an amount is further from a reference than both the floor and so many per cent.
 func (s Settings) deviates(amount, reference, percent decimal.Decimal) bool {
@@ -53,7 +53,12 @@ func (s Settings) Check() error {
 	within("version_percent", s.VersionPercent, 1000)
 	within("own_percent", s.OwnPercent, 1000)
 	within("floor_kwh", s.FloorKWh, 1e9)
-	within("activation_werktag", new(float64(s.ActivationWerktag)), 30)
-	within("daily_days", new(float64(s.DailyDays)), 30)
+	days := func(key string, n int) {
+		if n < 1 || n > 30 {
+			errs = append(errs, fmt.Errorf("settlement.%s: write a number from 1 to 30", key))
+		}
+	}
+	days("activation_werktag", s.activationWerktag())
+	days("daily_days", s.dailyDays())
 	return errors.Join(errs...)
 }

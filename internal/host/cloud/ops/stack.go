@@ -36,7 +36,7 @@ func Connect(ctx context.Context, t Target) (Account, error) {
 		return Account{}, fmt.Errorf("read the AWS configuration: %w; `aws configure list-profiles` names the profiles", err)
 	}
 	if t.Region = cfg.Region; t.Region == "" {
-		return Account{}, errors.New("say which region the stack is in, with --region or AWS_REGION")
+		return Account{}, errors.New("say which region the stack is in, with AWS_REGION or, if the command has it, --region")
 	}
 	return Account{t, cfg, time.Now}, nil
 }

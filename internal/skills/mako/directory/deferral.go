@@ -56,6 +56,9 @@ func (d Directory) Lift(ctx context.Context, who policy.Principal, mpid, reason 
 
 // note changes the fact in the commit that records it, which also rouses the cases that rest on it.
 func (d Directory) note(ctx context.Context, mpid string, n Note) error {
+	if err := mako.CheckNote(n.Reason); err != nil {
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
 	return d.DB.Update(ctx, func(tx *store.Tx) error {
 		r := facts.NewReader(d.DB)
 		p, err := d.Site.Profile(ctx, r, mpid)
