@@ -13,7 +13,6 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
-	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
@@ -132,8 +131,10 @@ func (i *interrupted) Get(ctx context.Context, key table.Key) (table.Item, error
 func TestCaseThatIsDismissedAsItsSendIsRecordedKeepsItsClaim(t *testing.T) {
 	e := newEngine(t, http.StatusOK)
 	id := e.rejection()
-	e.db.Table = &interrupted{e.db.Table, func() { e.decide(id, true, "a", "b") }}
-	must(t, e.executor.Dismiss(t.Context(), policy.Principal{ID: "c", Roles: []string{"operator"}}, id, ""))
+	e.decide(id, true, "a")
+	e.vote(id, true, "b")
+	e.db.Table = &interrupted{e.db.Table, func() { e.advance(0) }}
+	must(t, e.executor.Dismiss(t.Context(), operator("c"), id, ""))
 	c, err := cases.Read(t.Context(), e.db, id)
 	must(t, err)
 	if c.Outcome != cases.Dismissed || c.Action == nil || !c.ClaimsUntil.After(e.now) {

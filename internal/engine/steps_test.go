@@ -31,15 +31,24 @@ func (e *engine) accept(reference string) {
 	e.ingest(e.answer("A1").APERAK(partin(reference, monday).Verdicts()...))
 }
 
-// decide has each of the operators decide on a case's first proposal.
-func (e *engine) decide(caseID string, approve bool, operators ...string) {
+func operator(id string) policy.Principal {
+	return policy.Principal{ID: id, Roles: []string{"operator"}}
+}
+
+// vote has an operator decide on a case's first proposal, and delivers no task.
+func (e *engine) vote(caseID string, approve bool, id string) {
 	e.t.Helper()
 	all, err := proposals.List(e.t.Context(), e.db, caseID)
 	must(e.t, err)
+	_, _, err = e.executor.Decide(e.t.Context(), operator(id), all[0].ID, decisions.Decision{Approve: approve, PlanHash: all[0].Plan.Hash()})
+	must(e.t, err)
+}
+
+// decide has each of the operators vote, and what follows from that done.
+func (e *engine) decide(caseID string, approve bool, operators ...string) {
+	e.t.Helper()
 	for _, id := range operators {
-		who := policy.Principal{ID: id, Roles: []string{"operator"}}
-		_, _, err := e.executor.Decide(e.t.Context(), who, all[0].ID, decisions.Decision{Approve: approve, PlanHash: all[0].Plan.Hash()})
-		must(e.t, err)
+		e.vote(caseID, approve, id)
 		e.advance(0)
 	}
 }
