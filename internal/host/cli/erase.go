@@ -28,7 +28,10 @@ func targetName(t client.Target) string {
 }
 
 func eraseCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "erase --case ID | --subject TYPE/ID | --confirm ERASURE", Short: "Erase content for good, which takes two people", Args: args(0, 0)}
+	cmd := &cobra.Command{
+		Use: "erase --case ID | --subject TYPE/ID | --confirm ERASURE", Short: "Erase content for good, which takes two people", Args: args(0, 0),
+		Example: "  klaerfall erase --case 6cs5vxbajvqextq6\n  klaerfall erase --subject person/ID   # what that account has asked the agents, and had them remember",
+	}
 	target := targetFlags(cmd)
 	confirm := cmd.Flags().String("confirm", "", "consent to this `ERASURE`, as the second person")
 	cmd.MarkFlagsMutuallyExclusive("case", "subject", "confirm")
