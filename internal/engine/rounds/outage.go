@@ -39,12 +39,13 @@ func (v *visit) trouble(culprit string) cases.Trouble {
 // once, however many subjects it fails on (G2).
 func (v *visit) outage(ctx context.Context, verdict agents.Verdict) error {
 	v.unknown = true
-	if hold, ok := errors.AsType[*feed.Hold](verdict.Unknown); ok {
-		v.await(hold)
-		return nil
-	}
 	if errors.Is(verdict.Unknown, facts.ErrIncomplete) {
 		v.retry(v.tx.Now)
+		return nil
+	}
+	v.failed = true
+	if hold, ok := errors.AsType[*feed.Hold](verdict.Unknown); ok {
+		v.await(hold)
 		return nil
 	}
 	trouble := v.trouble(culprit(verdict))

@@ -62,7 +62,7 @@ func results(look *agents.Look) map[string]string {
 func account(run *runs.Run, v *visit, visited []checked) []checked {
 	run.Checked++
 	run.Proposed += v.proposed
-	if v.unknown {
+	if run.Failed = run.Failed || v.failed; v.unknown {
 		run.Unknown++
 	}
 	found := slices.ContainsFunc(v.look.Verdicts, func(r agents.Verdict) bool { return r.Finding != nil })

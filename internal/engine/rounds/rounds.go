@@ -138,7 +138,7 @@ func end(tx *store.Tx, run *runs.Run, status runs.Status, note string) {
 		count(tally.Capped)
 	case status == runs.Cancelled:
 		count(tally.Cancelled)
-	case run.Unknown > 0:
+	case run.Failed:
 		count(tally.Failed)
 	}
 }

@@ -28,6 +28,7 @@ type visit struct {
 	waiting  bool // the subject has an open case, or a check is on alert
 	acted    bool // a case was changed
 	unknown  bool
+	failed   bool // unknown for more than a file that is being read
 	proposed int
 }
 

@@ -83,6 +83,8 @@ type Run struct {
 	StartedAt time.Time `json:"started_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
 
+	// Failed says that not all of Unknown have merely waited for a large file to be read.
+	Failed bool `json:"failed,omitzero"`
 	// Gauged is what a sweep has measured so far. It is nil if the sweep leaves something out.
 	Gauged *skill.Share `json:"gauged,omitempty"`
 	// Steps counts the records of a consultation, and Cost what it has spent or reserved.

@@ -36,7 +36,7 @@ const (
 // An Ending is how a run fell short.
 type Ending string
 
-// The endings. A run has failed if a check could not run on one of its subjects.
+// The endings. A run has failed if a check could not run on one of its subjects, and did not just wait for a file.
 const (
 	Failed    Ending = "failed"
 	Capped    Ending = "capped"
