@@ -40,7 +40,15 @@ func TestG2CheckThatCannotRunIsOneCaseAndClosesNothing(t *testing.T) {
 		w.Advance(time.Minute)
 		w.want("check_unknown", "no_action_needed", "no_action_needed")
 		w.want("unanswered", "to_approve", "to_approve")
+		w.equal("runs have failed", w.failedRuns() > 0, true)
 	})
+}
+
+func (w *world) failedRuns() int {
+	w.Helper()
+	figures, err := client.Get[client.Analytics](w.ctx, w.API("operator-1"), "/v1/analytics")
+	w.check(err)
+	return figures.Total.RunsFailed
 }
 
 func TestG2NothingIsConcludedWhileAnAnswerIsBeingRead(t *testing.T) {
@@ -60,9 +68,7 @@ func TestG2NothingIsConcludedWhileAnAnswerIsBeingRead(t *testing.T) {
 
 		stall.remove()
 		w.Advance(10 * time.Minute)
-		figures, err := client.Get[client.Analytics](w.ctx, w.API("operator-1"), "/v1/analytics")
-		w.check(err)
-		w.equal("subjects that have waited, and runs that have failed", []int{w.ended(waiting.ID).Unknown, figures.Total.RunsFailed}, []int{1, 0})
+		w.equal("subjects that have waited, and runs that have failed", []int{w.ended(waiting.ID).Unknown, w.failedRuns()}, []int{1, 0})
 		w.equal("subjects with an unknown check", w.sweep().Unknown, 0)
 		w.want("unanswered")
 	})
