@@ -22,9 +22,8 @@ func TestEveryBreakageApplies(t *testing.T) {
 	}
 }
 
-// G6 is about models, and this build has none.
 func TestEveryGuaranteeIsBroken(t *testing.T) {
-	for guarantee := range strings.FieldsSeq("G1 G2 G3 G4 G5 G7 G8 G9 G10 G11 G12") {
+	for guarantee := range strings.FieldsSeq("G1 G2 G3 G4 G5 G6 G7 G8 G9 G10 G11 G12") {
 		if !slices.ContainsFunc(breakages, func(b breakage) bool { return strings.HasPrefix(b.name, guarantee+" ") }) {
 			t.Errorf("nothing breaks %s", guarantee)
 		}
