@@ -43,11 +43,18 @@ func wantDenied(t *testing.T, err error, why string) {
 }
 
 func TestWhatEachRoleMayCall(t *testing.T) {
-	all := []policy.Action{
-		policy.ReadService, policy.PublishEvent, policy.ReadEvent, policy.ReadCase, policy.WorkCase,
-		policy.DecideCase, policy.ReadJournal, policy.ReadAgent, policy.RunAgent,
-	}
 	health := []policy.Action{policy.ReadService}
+	person := []policy.Action{policy.ReadService, policy.ReadSelf}
+	reads := slices.Concat(person, []policy.Action{
+		policy.ReadEvent, policy.ReadCase, policy.ReadJournal, policy.ReadAgent, policy.ReadAnalytics, policy.ReadPartner, policy.ReadAbsence, policy.AskAgent,
+	})
+	works := slices.Concat(reads, []policy.Action{
+		policy.PublishEvent, policy.WorkCase, policy.DecideCase, policy.RunAgent, policy.WriteAbsence, policy.StandIn,
+		policy.RequestErasure, policy.DraftChange, policy.AdoptChange, policy.HaltAgent,
+	})
+	all := slices.Concat(works, []policy.Action{
+		policy.ReadDeadline, policy.WritePartner, policy.ManageAbsence, policy.ConfirmErasure, policy.WriteHold, policy.Resume, policy.LiftStop, policy.GrantTier,
+	})
 	set := load(t, "")
 	for _, c := range []struct {
 		who  policy.Principal
@@ -55,11 +62,12 @@ func TestWhatEachRoleMayCall(t *testing.T) {
 	}{
 		{as(""), health},
 		{as("", "producer", "auditor", "admin"), health},
-		{as("guest"), health},
-		{as("guest", "Operator", "market-agent"), health},
-		{as("system", "producer"), []policy.Action{policy.ReadService, policy.PublishEvent}},
-		{as("otto", "auditor"), []policy.Action{policy.ReadService, policy.ReadEvent, policy.ReadCase, policy.ReadJournal, policy.ReadAgent}},
-		{operator, all},
+		{as("guest"), person},
+		{as("guest", "Operator", "market-agent"), person},
+		{as("system", "producer"), slices.Concat(person, []policy.Action{policy.PublishEvent})},
+		{as("dora", "deputy"), slices.Concat(person, []policy.Action{policy.StandIn})},
+		{as("otto", "auditor"), slices.Concat(reads, []policy.Action{policy.ReadDeadline})},
+		{operator, works},
 		{as("anna", "admin"), all},
 		{agent, health},
 		{as("agent:handler", "operator", "admin"), health},
