@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -51,6 +52,9 @@ func TestDamagedKeyIsNotReplaced(t *testing.T) {
 	if _, err := demoissuer.LoadOrCreateKey(path); err == nil {
 		t.Error("LoadOrCreateKey succeeded")
 	}
+	if text, err := os.ReadFile(path); string(text) != "damaged" {
+		t.Errorf("the file now has %d bytes (%v)", len(text), err)
+	}
 }
 
 // everywhere only claims to listen on all interfaces.
@@ -64,8 +68,8 @@ func TestStartRefuses(t *testing.T) {
 	if _, err := demoissuer.Start(ln, nil); err == nil {
 		t.Error("it started without a key")
 	}
-	if _, err := demoissuer.Start(everywhere{ln}, new(rsa.PrivateKey)); err == nil {
-		t.Error("it started beyond loopback")
+	if _, err := demoissuer.Start(everywhere{ln}, new(rsa.PrivateKey)); err == nil || !strings.Contains(err.Error(), "loopback only") {
+		t.Errorf("beyond loopback, Start = %v", err)
 	}
 }
 
