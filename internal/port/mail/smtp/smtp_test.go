@@ -123,6 +123,9 @@ func TestNothingIsSentOverABadConnection(t *testing.T) {
 			s := startServer(t, test.mode, nil)
 			test.change(&s.config)
 			wantSend(t.Context(), t, s.config, message, mail.ErrNotSent)
+			if len(s.received) > 0 {
+				t.Error("the server has got the mail")
+			}
 		})
 	}
 	t.Run("nobody listens", func(t *testing.T) {
