@@ -2,7 +2,7 @@ package skills_test
 
 import (
 	"fmt"
-	"strings"
+	"regexp"
 	"testing"
 	"time"
 
@@ -78,7 +78,7 @@ func TestThreeWarningsAreOneFindingThatNamesTheCause(t *testing.T) {
 	const mailed = "day_at_risk : act notify_customer"
 	f := s.want(minute(3), mailed)
 	wantText(t, f.Summary, "The customer's forecast for 2026-12-15 is missing")
-	if e := f.Explanation; strings.Index(e, "no forecast") > strings.Index(e, "the backup failed") || !strings.Contains(e, "warned of the gate") {
+	if e := f.Explanation; !regexp.MustCompile(`(?s)no forecast could be made.*the backup failed.*warned of the gate`).MatchString(e) {
 		t.Errorf("the warnings are not told in their order:\n%s", e)
 	}
 	wantText(t, s.preview(f.Remedy).Content, "To: plan@customer.example", "15.12.2026", "14:30")

@@ -40,10 +40,12 @@ func TestOnlyTheWordsThatACaseShowsAreStored(t *testing.T) {
 }
 
 func TestTheHashOfAnObjectIsKeyed(t *testing.T) {
-	a, b := newSite(t), newSite(t, func(c *mako.Site) { c.ObjectKey = []byte("another key") })
+	a, same, b := newSite(t), newSite(t), newSite(t, func(c *mako.Site) { c.ObjectKey = []byte("another key") })
 	file := utilmd("U1", monday, malo1).Bytes()
 	a.ingest(file)
+	same.ingest(file)
 	b.ingest(file)
+	equal(t, "the facts under the same key", same.dump(), a.dump())
 	if slices.Equal(a.dump(), b.dump()) {
 		t.Error("two keys give the same facts")
 	}
