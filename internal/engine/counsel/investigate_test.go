@@ -56,7 +56,8 @@ func TestMemoryStaysWithItsSubjectUntilItIsErased(t *testing.T) {
 	}
 	must(t, counsel.Forget(t.Context(), s.DB, operator("a"), all[0].Value.ID()))
 	lacks(t, s.rejectAgain("B2", "V3"), note)
-	if all, _, _ = counsel.Memories(t.Context(), s.DB, "", 10); len(all) > 0 {
+	all, _, err = counsel.Memories(t.Context(), s.DB, "", 10)
+	if must(t, err); len(all) > 0 {
 		t.Errorf("%d memories are left", len(all))
 	}
 	first, err = cases.Read(t.Context(), s.DB, first.ID)

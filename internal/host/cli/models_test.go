@@ -29,6 +29,11 @@ func egressOf(t *testing.T, config, policies string) (result, map[string]client.
 	for _, d := range all[slices.IndexFunc(all, func(e client.Egress) bool { return e.Agent == handler })].Data {
 		data[d.Name] = d
 	}
+	for _, name := range []string{"code", "object", "text", "text.numbers"} {
+		if _, listed := data[name]; !listed {
+			t.Fatalf("%s is not among the agent's data: %+v", name, data)
+		}
+	}
 	return klaerfall(t, 0, "egress", "--config", "k.yaml"), data
 }
 

@@ -152,6 +152,9 @@ func TestNoMessageChoosesAnotherFunction(t *testing.T) {
 	before := b.left()
 	pass, err := b.Redrive(t.Context())
 	must(t, err)
+	if len(pass.Messages) != len(before) {
+		t.Errorf("%d of %d messages are reported", len(pass.Messages), len(before))
+	}
 	for _, m := range pass.Messages {
 		if m.Outcome != ops.Failed || !strings.HasPrefix(m.Reason, "it cannot be replayed: ") || !json.Valid(m.Payload) {
 			t.Errorf("got %+v", m)
