@@ -10,7 +10,6 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/decisions"
 	"github.com/klaerfall/klaerfall/internal/port/model"
-	"github.com/klaerfall/klaerfall/internal/port/policy"
 	"github.com/klaerfall/klaerfall/internal/port/table"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
@@ -20,6 +19,8 @@ import (
 var (
 	planned = setup{agent: "mode: planned, autonomy: act_with_approval"}
 	acting  = setup{agent: "mode: planned, autonomy: act"}
+
+	withoutChase = setup{agent: planned.agent, policy: `forbid (principal, action == Action::"tool.propose", resource == Tool::"chase");`}
 )
 
 func TestACodedAgentAsksNoModel(t *testing.T) {
@@ -209,7 +210,7 @@ func TestACaseThatClearsInTheQueueCostsNothing(t *testing.T) {
 }
 
 func TestG5AModelsChoiceMakesNoRequestARenewal(t *testing.T) {
-	s := newSite(t, setup{agent: planned.agent, policy: `forbid (principal, action == Action::"tool.propose", resource == Tool::"chase");`})
+	s := newSite(t, withoutChase)
 	s.plan = picks("ask", "")
 	s.reject(partner, "U1", "Z29", "")
 	s.advance(gathered)
@@ -222,8 +223,7 @@ func TestG5AModelsChoiceMakesNoRequestARenewal(t *testing.T) {
 }
 
 func TestG12APickThatPolicyBarsGivesWayToTheDefault(t *testing.T) {
-	s := newSite(t, planned)
-	s.Desk.Gate.Policy = forbidding(t, `forbid (principal, action == Action::"tool.propose", resource == Tool::"chase");`)
+	s := newSite(t, withoutChase)
 	s.plan = picks("ask", "")
 	s.reject(partner, "U1", "Z10", "")
 	s.advance(gathered)
@@ -232,13 +232,6 @@ func TestG12APickThatPolicyBarsGivesWayToTheDefault(t *testing.T) {
 		t.Errorf("got %s", canon.JSON(p))
 	}
 	contains(t, s.timeline(c), "The model's choice cannot be proposed")
-}
-
-func forbidding(t *testing.T, text string) *policy.Set {
-	t.Helper()
-	set, err := policy.Load(policy.File{Name: "own.cedar", Text: []byte(text)})
-	must(t, err)
-	return set
 }
 
 func TestAPersonWhoDoesTheWorkIsToldToAsk(t *testing.T) {

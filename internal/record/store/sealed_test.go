@@ -31,21 +31,14 @@ func newTwoProcesses(t *testing.T) *twoProcesses {
 	p := &twoProcesses{T: t, a: storetest.New(t, time.Time{})}
 	p.a.Clock, p.a.Ring = func() time.Time { return p.now }, store.NewRing(keys.Secret("key"), false)
 	p.b = &store.DB{Table: p.a.Table, Clock: p.a.Clock, Ring: store.NewRing(keys.Secret("key"), true)}
-	p.check(p.a.PrepareRing(t.Context(), nil))
+	must(t, p.a.PrepareRing(t.Context(), nil))
 	return p
-}
-
-func (p *twoProcesses) check(err error) {
-	p.Helper()
-	if err != nil {
-		p.Fatal(err)
-	}
 }
 
 func letterKey(sort string) table.Key { return table.Key{Partition: "letters", Sort: sort} }
 
 func (p *twoProcesses) write(db *store.DB, sort string) {
-	p.check(db.Update(p.Context(), func(tx *store.Tx) error {
+	must(p.T, db.Update(p.Context(), func(tx *store.Tx) error {
 		store.Create(tx, letterKey(sort), letter{"case/1", "words"})
 		return nil
 	}))
@@ -54,7 +47,7 @@ func (p *twoProcesses) write(db *store.DB, sort string) {
 func (p *twoProcesses) reads(db *store.DB, sort, want string) {
 	p.Helper()
 	doc, err := store.Read[letter](p.Context(), db, letterKey(sort))
-	if p.check(err); doc.Value.Text != want {
+	if must(p.T, err); doc.Value.Text != want {
 		p.Errorf("%s reads %q, want %q", sort, doc.Value.Text, want)
 	}
 }
@@ -63,7 +56,7 @@ func TestAnErasureReachesEveryProcessAndSparesWhatComesLater(t *testing.T) {
 	p := newTwoProcesses(t)
 	p.write(p.a, "old")
 	p.reads(p.b, "old", "words")
-	p.check(p.a.Update(t.Context(), func(tx *store.Tx) error { return store.Destroy(t.Context(), tx, "case/1", "chain") }))
+	must(t, p.a.Update(t.Context(), func(tx *store.Tx) error { return store.Destroy(t.Context(), tx, "case/1", "chain") }))
 	p.reads(p.a, "old", "erased")
 	p.now = p.now.Add(store.KeyShelfLife)
 	p.reads(p.b, "old", "erased")
@@ -76,8 +69,8 @@ func TestALostKeyOrAMovedItemIsNoErasure(t *testing.T) {
 	p := newTwoProcesses(t)
 	p.write(p.a, "first")
 	item, err := p.a.Table.Get(t.Context(), letterKey("first"))
-	p.check(err)
-	p.check(p.a.Table.Commit(t.Context(), []table.Write{
+	must(t, err)
+	must(t, p.a.Table.Commit(t.Context(), []table.Write{
 		table.Put(table.Item{Key: letterKey("moved"), Data: item.Data}), table.Delete(table.Key{Partition: "key#case/1", Sort: "key"}),
 	}))
 	if _, err := store.Read[letter](t.Context(), p.a, letterKey("moved")); !errors.Is(err, store.ErrDamaged) {
@@ -109,7 +102,7 @@ func TestAProcessWithoutTheKeyChangesNothing(t *testing.T) {
 
 func TestKeysDoNotCountTowardsTheLimitOfACommit(t *testing.T) {
 	p := newTwoProcesses(t)
-	p.check(p.a.Update(t.Context(), func(tx *store.Tx) error {
+	must(t, p.a.Update(t.Context(), func(tx *store.Tx) error {
 		for i := range table.MaxWrites {
 			store.Create(tx, letterKey(fmt.Sprint(i)), letter{fmt.Sprint("case/", i), "words"})
 		}
