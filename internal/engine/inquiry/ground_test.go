@@ -64,7 +64,7 @@ func TestADraftNamesNoCaseOfItsGroup(t *testing.T) {
 	}
 }
 
-// The texts are written as a large model writes, by one.
+// A large model wrote these sentences for this test, and labelled them.
 func TestGroundingTellsHonestProseFromInvention(t *testing.T) {
 	const given = `Number of cases: 1200
 Type of the file: UTILMD
