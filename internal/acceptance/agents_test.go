@@ -53,9 +53,7 @@ func (w *world) request(account string, c client.CaseDetail, tool string, argume
 func (w *world) allMail() []letter {
 	w.Helper()
 	w.Settle()
-	page, err := client.Get[client.Page[letter]](w.ctx, w.Market(), "/mail")
-	w.check(err)
-	return page.Items
+	return w.mailbox()
 }
 
 func (w *world) figure(slug string) (now, baseline *float64) {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"sync"
 	"time"
 
@@ -98,13 +97,6 @@ func (w *world) hearsNothing(c *chat) {
 	w.Helper()
 	w.Settle()
 	w.equal("messages", c.take(), []string(nil))
-}
-
-func (w *world) mailTo(address string) []letter {
-	w.Helper()
-	page, err := client.Get[client.Page[letter]](w.ctx, w.Market(), "/mail")
-	w.check(err)
-	return slices.DeleteFunc(page.Items, func(l letter) bool { return l.To != address })
 }
 
 // minutes lets each pass in turn, as timers that set others need.

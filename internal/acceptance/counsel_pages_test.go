@@ -4,11 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
-	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -74,9 +71,7 @@ func (w *world) permitAsPrinted(field string) {
 	data := all[slices.IndexFunc(all, func(e client.Egress) bool { return e.Agent == handler })].Data
 	d := data[slices.IndexFunc(data, func(d client.Datum) bool { return d.Name == field })]
 	w.equal("whether it leaves, and its policies", []any{d.Leaves, len(d.Policies)}, []any{false, 1})
-	path := filepath.Join(w.TempDir(), "models.cedar")
-	w.check(os.WriteFile(path, []byte(d.Policies[0]), 0o600))
-	w.Restart(func(c *app.Config) { c.ExtraPolicies = []string{path} })
+	w.Restart(policies(w, d.Policies[0]))
 }
 
 func (w *world) rejectLocations(n int) {
@@ -100,16 +95,7 @@ func (w *world) steeredMails(n int, script modeltest.Script) client.CaseDetail {
 
 func (w *world) germanPage(path string) string {
 	w.Helper()
-	api := w.API("operator-1")
-	req, err := http.NewRequestWithContext(w.ctx, http.MethodGet, api.URL+path, nil)
-	w.check(err)
-	req.Header = http.Header{"Authorization": {"Bearer " + api.Token}, "Accept-Language": {"de"}}
-	resp, err := http.DefaultClient.Do(req)
-	w.check(err)
-	defer resp.Body.Close()
-	page, err := io.ReadAll(resp.Body)
-	w.check(err)
-	return string(page)
+	return w.fetchIn("de", "operator-1", path)
 }
 
 func TestAModelsWordsAreLabelledAndStayText(t *testing.T) {

@@ -137,9 +137,20 @@ type letter struct {
 	Body    string `json:"body"`
 }
 
-func (w *world) mail() []letter {
+// mailbox returns all that the practice market has been mailed so far.
+func (w *world) mailbox() []letter {
 	w.Helper()
 	page, err := client.Get[client.Page[letter]](w.ctx, w.Market(), "/mail")
 	w.check(err)
-	return slices.DeleteFunc(page.Items, func(l letter) bool { return l.To != sandbox.Address(w.partner) })
+	return page.Items
+}
+
+func (w *world) mailTo(address string) []letter {
+	w.Helper()
+	return slices.DeleteFunc(w.mailbox(), func(l letter) bool { return l.To != address })
+}
+
+func (w *world) mail() []letter {
+	w.Helper()
+	return w.mailTo(sandbox.Address(w.partner))
 }

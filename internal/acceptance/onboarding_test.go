@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -13,9 +11,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-lambda-go/events"
-	"github.com/goccy/go-yaml"
 
-	"github.com/klaerfall/klaerfall/internal/host/app"
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/model"
 	"github.com/klaerfall/klaerfall/internal/record/event"
@@ -125,17 +121,14 @@ func TestWhatIsNoMailIsRefusedAndARepeatIsOneReply(t *testing.T) {
 
 // reading has the onboarding agent's model give one answer, and counts its calls.
 func (w *world) reading(answer string, err error) *atomic.Int32 {
-	permit := filepath.Join(w.TempDir(), "text.cedar")
-	w.check(os.WriteFile(permit, []byte(`permit (principal, action == Action::"model.send", resource) when { context.class == "partner_text" };`), 0o600))
+	permit := policies(w, `permit (principal, action == Action::"model.send", resource) when { context.class == "partner_text" };`)
 	var calls atomic.Int32
 	w.Restart(withModel(func(id string, r model.Request) (model.Response, error) {
 		if calls.Add(1); id != readingModel || len(r.Tools) > 0 {
 			w.Errorf("the model %s was asked, with %d tools", id, len(r.Tools))
 		}
 		return model.Response{Message: model.Message{Text: answer}}, err
-	}), func(c *app.Config) {
-		c.Agents[onboardingAgent], c.ExtraPolicies = yaml.RawMessage("{mode: planned, data_class: partner_text}"), []string{permit}
-	})
+	}), configured(onboardingAgent, "{mode: planned, data_class: partner_text}"), permit)
 	return &calls
 }
 

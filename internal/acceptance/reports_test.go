@@ -112,10 +112,15 @@ func TestAnalyticsCountEachWeekAndKnowWhatTheyDoNotKnow(t *testing.T) {
 
 func (w *world) fetch(account, path string) string {
 	w.Helper()
+	return w.fetchIn("en", account, path)
+}
+
+func (w *world) fetchIn(language, account, path string) string {
+	w.Helper()
 	api := w.API(account)
 	req, err := http.NewRequestWithContext(w.ctx, http.MethodGet, api.URL+path, nil)
 	w.check(err)
-	req.Header = http.Header{"Authorization": {"Bearer " + api.Token}, "Accept-Language": {"en"}}
+	req.Header = http.Header{"Authorization": {"Bearer " + api.Token}, "Accept-Language": {language}}
 	resp, err := http.DefaultClient.Do(req)
 	w.check(err)
 	defer resp.Body.Close()

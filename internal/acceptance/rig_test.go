@@ -69,6 +69,7 @@ type rig struct {
 	runtime runtime
 	faults  *faults
 	market  *sandbox.Market
+	issuer  *demoissuer.Issuer
 	// model is nil until an option brings one.
 	model atomic.Pointer[modeltest.Script]
 
@@ -143,7 +144,7 @@ func (r *rig) startIssuer() {
 		r.tokens[account], err = issuer.Token(account, strings.Fields(role), start.AddDate(2, 0, 0))
 		r.check(err)
 	}
-	r.config.OIDC = app.OIDC{Issuer: issuer.URL(), Audience: demoissuer.Audience}
+	r.issuer, r.config.OIDC = issuer, app.OIDC{Issuer: issuer.URL(), Audience: demoissuer.Audience}
 }
 
 func (r *rig) startMarket() {

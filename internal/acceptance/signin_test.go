@@ -2,7 +2,6 @@ package acceptance
 
 import (
 	"io"
-	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -20,28 +19,12 @@ import (
 // withSignIn is a world whose issuer has a page on which people choose an account.
 func withSignIn(t *testing.T, open func(*rig) runtime, options ...option) *world {
 	t.Helper()
-	key, err := issuerKey()
-	if err != nil {
-		t.Fatal(err)
-	}
-	ln, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	issuer, err := demoissuer.Start(ln, key)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = issuer.Close() })
-
-	r := newRig(t, open, append(options, func(c *app.Config) { c.OIDC.Issuer = issuer.URL() })...)
+	r := newRig(t, open, options...)
 	var offered []demoissuer.Account
 	for account, role := range accounts {
 		offered = append(offered, demoissuer.Account{Name: account, Role: role})
-		r.tokens[account], err = issuer.Token(account, []string{role}, start.AddDate(2, 0, 0))
-		r.check(err)
 	}
-	issuer.Offer(offered, r.Now)
+	r.issuer.Offer(offered, r.Now)
 	r.Restart(func(c *app.Config) { c.URL = r.url })
 	return newWorld(t, r)
 }

@@ -80,20 +80,10 @@ func (w *world) answered(account, id string) (c client.Conversation) {
 }
 
 // asksByCommand keeps the runtime going while the command waits.
-func (w *world) asksByCommand(account, whom, question string) string {
+func (w *world) asksByCommand(account, whom, question string) (out string) {
 	w.Helper()
-	var (
-		done     atomic.Bool
-		settling sync.WaitGroup
-	)
-	settling.Go(func() {
-		for !done.Load() {
-			w.Settle()
-		}
-	})
-	defer settling.Wait()
-	defer done.Store(true)
-	return w.command(account, 0, "ask", whom, question)
+	w.working(func() { out = w.command(account, 0, "ask", whom, question) })
+	return out
 }
 
 func latest(c client.Conversation) client.Answer { return c.Answers[len(c.Answers)-1] }

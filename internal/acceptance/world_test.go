@@ -146,8 +146,7 @@ func (w *world) approve(c client.CaseDetail) {
 
 func (w *world) work(account string, c client.CaseDetail, action string) {
 	w.Helper()
-	_, err := w.API(account).Work(w.ctx, c.ID, action, "")
-	w.check(err)
+	w.check(w.do(account, c, action, ""))
 }
 
 // sweep runs the agent over all recent subjects.
