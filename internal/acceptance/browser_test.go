@@ -80,8 +80,7 @@ func TestBrowserDoesTheMainJob(t *testing.T) {
 func TestBrowserApprovesFiftyInFiveInteractions(t *testing.T) {
 	inBrowser(t, func(w *world) {
 		for range 50 {
-			partin := w.ours("PARTIN")
-			w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+			w.rejectPartin()
 		}
 		w.want("rejected", slices.Repeat([]string{"to_approve"}, 50)...)
 

@@ -31,8 +31,7 @@ func (w *world) onPremises(c *app.Config) {
 func TestConnectorOnPremises(t *testing.T) {
 	run(t, func(w *world) {
 		w.Restart(w.onPremises)
-		partin := w.ours("PARTIN")
-		w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+		w.rejectPartin()
 		w.approve(w.want("rejected", "to_approve"))
 		w.want("rejected", fixed)
 		w.wantSent("resend")

@@ -120,8 +120,7 @@ func TestMishapsOfAWSLoseNothing(t *testing.T) {
 			runOnLambda(t, func(w *world, f *functions) {
 				var struck atomic.Int64
 				m.begin(f, &struck)
-				partin := w.ours("PARTIN")
-				w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+				w.rejectPartin()
 				w.sweeps(m.sweeps)
 				c := w.want("rejected", "to_approve")
 				w.approve(c)

@@ -138,8 +138,7 @@ func TestG5OnePersonIsNotTwoAsSelfAndAsDeputy(t *testing.T) {
 		// Nor does standing in for two make two.
 		w.check(w.amend("operator-2", w.enter("operator-1", client.Leave{Until: until, Deputy: "deputy"}), "confirm"))
 		w.check(w.amend("operator-2", w.enter("admin", client.Leave{Until: until, Deputy: "deputy"}), "confirm"))
-		partin := w.ours("PARTIN")
-		w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+		w.rejectPartin()
 		c = w.want("rejected", "dismissed", "to_approve")
 		w.check(w.decide("deputy", last(c), true))
 		w.refused(w.decide("deputy", last(c), true), http.StatusConflict)

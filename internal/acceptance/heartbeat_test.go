@@ -162,7 +162,7 @@ func TestG9HeartbeatThatIsNotTakenIsOneCaseWithoutItsURL(t *testing.T) {
 		c := w.want("heartbeat_failing", "failed")
 		w.contains("the explanation", german.Text(c.Explanation), "leitet mit Status 302 weiter")
 		told := c.Explanation
-		if f, onAWS := w.driver.(*rig).runtime.(*functions); onAWS {
+		if f, onAWS := w.rig().runtime.(*functions); onAWS {
 			told += f.Logs()
 		}
 		w.equal("the URL is in the case or the log", strings.Contains(told, hookToken), false)

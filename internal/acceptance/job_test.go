@@ -70,7 +70,7 @@ func TestMainJobSurvivesAKillAtEveryCommit(t *testing.T) {
 					insist(func() error { return w.decide("operator-1", p, true) })
 					insist(func() error { return w.decide("operator-2", p, true) })
 					commits := 10
-					if _, ok := w.driver.(*rig).runtime.(*functions); ok {
+					if _, ok := w.rig().runtime.(*functions); ok {
 						commits = 13
 						w.sweeps(2) // no function can know that another has died
 					}
@@ -152,8 +152,7 @@ func TestPartnerWhoDoesNotKnowUs(t *testing.T) {
 
 func TestWithoutAConnectorAPersonDoesTheWork(t *testing.T) {
 	run(t, func(w *world) {
-		partin := w.ours("PARTIN")
-		w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+		w.rejectPartin()
 		c := w.want("rejected", "for_person")
 		w.contains("the note", c.Note, "Send what was rejected again from the market system.")
 

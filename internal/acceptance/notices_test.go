@@ -51,8 +51,7 @@ func TestNoticeOfABurstLeavesOutWhatWasDealtWith(t *testing.T) {
 		slack := w.newChat()
 		w.notify(app.Channels{"slack": slack.channel("slack")})
 		for range 18 {
-			partin := w.ours("PARTIN")
-			w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+			w.rejectPartin()
 		}
 		w.Settle()
 		dismissed := w.read(w.cases()[0].ID)
@@ -164,7 +163,7 @@ func TestG9NoticesThatKeepFailingAreOneCaseAndAreNotLost(t *testing.T) {
 		w.hears(up, "Failed", linkTo(trouble))
 		w.contains("the explanation", trouble.Explanation, "status 503")
 		w.equal("the URL is in the case", strings.Contains(trouble.Explanation, hookToken), false)
-		if f, onAWS := w.driver.(*rig).runtime.(*functions); onAWS {
+		if f, onAWS := w.rig().runtime.(*functions); onAWS {
 			w.equal("the URL is in the log", strings.Contains(f.Logs(), hookToken), false)
 		}
 
@@ -220,7 +219,7 @@ func TestG10NoticeArrivesTwiceAfterACrashDuringItsSend(t *testing.T) {
 		slack := w.newChat()
 		slack.answerWith(func() int {
 			slack.answerWith(nil)
-			w.driver.(*rig).faults.dead.Store(true)
+			w.rig().faults.dead.Store(true)
 			return http.StatusOK
 		})
 		w.notify(app.Channels{"slack": slack.channel("slack")})

@@ -145,7 +145,7 @@ func TestTheReadingModelSortsRepliesOnceForEachTextAndADisagreementIsAnnounced(t
 		}
 		w.equal("calls", calls.Load(), int32(1))
 		w.want("reply")
-		if c, ok := w.driver.(*rig).runtime.(cloud); ok {
+		if c, ok := w.rig().runtime.(cloud); ok {
 			told := slices.DeleteFunc(c.Published(), func(e events.EventBridgeEvent) bool { return e.DetailType != string(event.ClassifierDisagreement) })
 			w.equal("disagreements on the bus", len(told), 2)
 			w.contains("the event", string(told[0].Detail), `"model":"in_progress","pattern":"confirmed"`)

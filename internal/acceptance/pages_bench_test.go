@@ -67,7 +67,7 @@ func stockCase(w *world, tx *store.Tx, i int) error {
 	case i%10 < len(others):
 		c.Move(others[i%10], "updated", cases.Entry{})
 	case i%10 == len(others):
-		desk := w.driver.(*rig).runtime.(*oneProcess).core.Load().Desk
+		desk := w.rig().runtime.(*oneProcess).core.Load().Desk
 		desk.Gate.Offer(desk.Agents.All()[0], c, nil, &proposals.Plan{Tool: "resend", Arguments: []byte("{}"), Targets: []string{reference}, Content: strings.Repeat("UNH+1'", 100)})
 	default:
 		c.Close(cases.NoActionNeeded, cases.Entry{})

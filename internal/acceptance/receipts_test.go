@@ -30,8 +30,7 @@ func (w *world) references(n int) []string {
 func TestG4LargestReceiptIsRecordedHoweverManyAgentsLook(t *testing.T) {
 	run(t, func(w *world) {
 		w.script(silent)
-		partin := w.ours("PARTIN")
-		w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+		w.rejectPartin()
 		c := w.want("rejected", "to_approve", "to_approve", "to_approve")
 		w.receipts(w.references(connector.MaxTargets)...)
 		w.approve(c)

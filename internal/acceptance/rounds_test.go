@@ -101,8 +101,7 @@ func TestG7OneProblemOneCase(t *testing.T) {
 func TestG7TwoAgentsSendOnce(t *testing.T) {
 	run(t, func(w *world) {
 		w.script(silent)
-		partin := w.ours("PARTIN")
-		w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+		w.rejectPartin()
 		w.want("rejected", "to_approve", "to_approve")
 		// Both are approved before either is sent, since a send supersedes the other proposal.
 		held := &fault{Commit: "intent#", Times: always}

@@ -132,7 +132,7 @@ func TestG4WorkerThatStalledPastItsIntentSendsNoMail(t *testing.T) {
 	run(t, func(w *world) {
 		w.overdueOrders()
 		c := w.want("unanswered", "to_approve")
-		w.Fault(&fault{Commit: "intent#", Meanwhile: func() { w.driver.(*rig).elapsed.Add(int64(time.Minute)) }})
+		w.Fault(&fault{Commit: "intent#", Meanwhile: func() { w.rig().elapsed.Add(int64(time.Minute)) }})
 		w.approve(c)
 		w.contains("the note", w.want("unanswered", "open").Note, "its time had passed")
 		w.equal("mails", len(w.mail()), 0)

@@ -68,7 +68,7 @@ func (c *collector) ancestry(w *world) (lines []string) {
 
 // traceTo restarts the runtime with a collector, or with none. The exporter is that of one process.
 func (w *world) traceTo(url string) (exporter otlp.Exporter) {
-	r := w.driver.(*rig)
+	r := w.rig()
 	switch runtime := r.runtime.(type) {
 	case *functions:
 		runtime.collector = url

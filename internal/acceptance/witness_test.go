@@ -114,8 +114,7 @@ func TestAWitnessThatDoesNotAnswerDelaysNoCase(t *testing.T) {
 	w.Restart(witnesses(1, silent))
 	w.command("auditor", 0, "log")
 	<-asked
-	partin := w.ours("PARTIN")
-	w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+	w.rejectPartin()
 	for !slices.ContainsFunc(w.cases(), func(c client.Case) bool { return c.Status == "to_approve" }) {
 		w.equal("what has become of asking the witness", w.log().Witnesses[0].Failure, "")
 	}

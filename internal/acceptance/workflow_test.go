@@ -74,8 +74,7 @@ func TestDecisionComesBeforeTheTokenIsStored(t *testing.T) {
 					for f.Step() {
 					}
 				}))
-				partin := w.ours("PARTIN")
-				w.ingest(partin.Bytes(), w.answer(partin).CONTRL(partin.Reference, "12"))
+				w.rejectPartin()
 				w.wantEnded(f, w.want("rejected", fixed))
 				w.wantSent("resend")
 			})
