@@ -80,6 +80,14 @@ func TestTheGateWindowHoldsEveryWriteButANoteAndAnApprovedMail(t *testing.T) {
 		w.until(0, 14, 30)
 		w.check(w.decide("operator-2", last(w.want("day_at_risk", "to_approve")), true))
 		w.equal("the proposals", proposalStates(w.want("day_at_risk", "for_person")), []string{"superseded", "executed"})
+
+		w.until(1, 14, 0)
+		w.emit(event.TypeScheduleChanged, event.ChangeData{DayData: w.tomorrow(), Regelzone: "TenneT"})
+		w.approve(w.want("schedule_changed", "to_approve"))
+		w.equal("the note in the next window", proposalStates(w.want("schedule_changed", fixed)), []string{"executed"})
+		w.emit(event.TypeForecastWithheld, w.tomorrow())
+		w.approveAll()
+		w.equal("mails in it", len(w.allMail()), 1)
 	}, acting)
 }
 

@@ -221,7 +221,7 @@ func TestSignInIsToldWithoutAToken(t *testing.T) {
 		got, err := client.Get[client.SignIn](w.ctx, w.API("nobody"), "/v1/sign-in")
 		w.check(err)
 		w.equal("the client", got.ClientID, "command-line")
-		w.contains("the issuer", got.Issuer, "http")
+		w.equal("the issuer", got.Issuer, w.rig().config.OIDC.Issuer)
 	}, func(c *app.Config) { c.OIDC.LoginClient = "command-line" })
 }
 

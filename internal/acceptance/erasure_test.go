@@ -173,7 +173,7 @@ func TestAnErasedFileIsStillARepeat(t *testing.T) {
 		w.ingest(f.Bytes(), w.accepting(f))
 		w.Settle()
 		w.erase("--subject", "exchange/"+self+":"+w.partner+":"+f.Reference)
-		w.ingest(f.Bytes())
+		w.equal("a repeat", w.ingest(f.Bytes()).Repeat, true)
 		w.Advance(aDay)
 		w.equal("the file is back", strings.Contains(w.rig().runtime.outside(), "age-encryption.org"), false)
 		w.equal("events and cases", []int{len(w.events()), len(w.cases())}, []int{2, 0})

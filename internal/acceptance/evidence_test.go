@@ -154,6 +154,10 @@ func TestTheConnectorCanVerifyWhoCalls(t *testing.T) {
 		}))
 		w.Restart(func(c *app.Config) { c.Connector.URL = guard })
 		w.repaired()
-		w.contains("who may send", "local execute", sender.Load().(string))
+		want := "local"
+		if _, onAWS := w.rig().runtime.(*functions); onAWS {
+			want = "execute"
+		}
+		w.equal("who has sent", sender.Load(), want)
 	}, attested)
 }

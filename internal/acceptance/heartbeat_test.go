@@ -128,8 +128,10 @@ func TestG10HeartbeatOutlastsACrashOnEachLeg(t *testing.T) {
 	run(t, func(w *world) {
 		m := w.beating()
 		for leg, beats := range []int64{1, 1, 0} {
-			w.Fault(&fault{Commit: "heartbeat#", Skip: leg, Lands: true, Kills: true})
+			crash := &fault{Commit: "heartbeat#", Skip: leg, Lands: true, Kills: true}
+			w.Fault(crash)
 			w.minutes(5)
+			w.equal("crashes", crash.struck.Load(), int64(1))
 			m.heard("of a lap with a crash", beats)
 			w.minutes(5)
 			m.heard("of the next", 1)

@@ -14,9 +14,11 @@ var silent = sandbox.Script{Behaviour: sandbox.Silent}
 func TestG4CallThatLandedIsNotRepeated(t *testing.T) {
 	run(t, func(w *world) {
 		c, _ := w.rejection()
-		w.Fault(&fault{Call: "/execute", Lands: true})
+		lost := &fault{Call: "/execute", Lands: true}
+		w.Fault(lost)
 		w.approve(c)
 		w.want("rejected", fixed)
+		w.equal("answers that were lost", lost.struck.Load(), int64(1))
 		w.Advance(time.Hour)
 		w.wantSent("resend")
 	})
