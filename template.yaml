@@ -409,7 +409,7 @@ Resources:
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
-      Description: Keys the hashes of market locations in the table. It must never be rotated or lost.
+      Description: Keys the hashes of market locations in the table and, without SealingKeyArn, guards the data keys. It must never be rotated or lost.
       KmsKeyId: &key !If [WithKey, !Ref KmsKeyArn, !Ref AWS::NoValue]
       GenerateSecretString: {PasswordLength: 52, ExcludePunctuation: true}
 
@@ -759,7 +759,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
     Properties:
-      Description: Serves the HTTP API, where people decide.
+      Description: Serves the inbox and the HTTP API, where people decide.
       Role: !GetAtt ApiRole.Arn
       VpcConfig: &vpc !If [WithVpc, {SubnetIds: !Split [",", !Ref SubnetIds], SecurityGroupIds: !Split [",", !Ref SecurityGroupIds]}, !Ref AWS::NoValue]
       MemorySize: 512
@@ -981,7 +981,7 @@ Resources:
     Metadata: {BuildMethod: makefile}
     DependsOn: Prepare
     Properties:
-      Description: Wake once more, without models, for timers, so that they do not queue behind a flood of events.
+      Description: Does the work of wake for timers, without models, so that they do not queue behind a flood of events.
       Role: !GetAtt DeadlineRole.Arn
       VpcConfig: *vpc
       Environment: *models
@@ -1755,7 +1755,7 @@ Outputs:
     Description: Put EDIFACT files here.
     Value: !Ref DropBucket
   ProducerPolicyArn:
-    Description: Allows a role both.
+    Description: Attach it to a role that publishes on the bus or puts files into the drop bucket.
     Value: !Ref ProducerPolicy
   UserPoolId:
     Condition: WithCognito
@@ -1782,7 +1782,7 @@ Outputs:
     Description: The table of data keys. Without it, the content is lost.
     Value: *keyTable
   BlobBucket:
-    Description: Holds large files.
+    Description: Holds large files, and the register of erasures and checkpoints.
     Value: *blobBucket
   ObjectKeyArn:
     Description: The table is of no use without this secret.
