@@ -6,7 +6,7 @@
 # sources:
 #   mako: {watched: true, silent_after: 4h}   # `klaerfall ingest --watch --source mako` runs beside its folders
 # partners:
-#   "9900000000028": {email: mako@partner.example}
+#   "9900000000029": {email: mako@partner.example}
 # notices:
 #   operators: {via: teams, desks: [operator]}   # its URL is the secret STACK/notices/operators
 # producers:
