@@ -128,8 +128,10 @@ func TestG10HeartbeatOutlastsACrashOnEachLeg(t *testing.T) {
 	run(t, func(w *world) {
 		m := w.beating()
 		for leg, beats := range []int64{1, 1, 0} {
-			w.Fault(&fault{Commit: "heartbeat#", Skip: leg, Lands: true, Kills: true})
+			crash := &fault{Commit: "heartbeat#", Skip: leg, Lands: true, Kills: true}
+			w.Fault(crash)
 			w.minutes(5)
+			w.equal("crashes", crash.struck.Load(), int64(1))
 			m.heard("of a lap with a crash", beats)
 			w.minutes(5)
 			m.heard("of the next", 1)
@@ -162,7 +164,7 @@ func TestG9HeartbeatThatIsNotTakenIsOneCaseWithoutItsURL(t *testing.T) {
 		c := w.want("heartbeat_failing", "failed")
 		w.contains("the explanation", german.Text(c.Explanation), "leitet mit Status 302 weiter")
 		told := c.Explanation
-		if f, onAWS := w.driver.(*rig).runtime.(*functions); onAWS {
+		if f, onAWS := w.rig().runtime.(*functions); onAWS {
 			told += f.Logs()
 		}
 		w.equal("the URL is in the case or the log", strings.Contains(told, hookToken), false)

@@ -14,9 +14,11 @@ var silent = sandbox.Script{Behaviour: sandbox.Silent}
 func TestG4CallThatLandedIsNotRepeated(t *testing.T) {
 	run(t, func(w *world) {
 		c, _ := w.rejection()
-		w.Fault(&fault{Call: "/execute", Lands: true})
+		lost := &fault{Call: "/execute", Lands: true}
+		w.Fault(lost)
 		w.approve(c)
 		w.want("rejected", fixed)
+		w.equal("answers that were lost", lost.struck.Load(), int64(1))
 		w.Advance(time.Hour)
 		w.wantSent("resend")
 	})
@@ -132,7 +134,7 @@ func TestG4WorkerThatStalledPastItsIntentSendsNoMail(t *testing.T) {
 	run(t, func(w *world) {
 		w.overdueOrders()
 		c := w.want("unanswered", "to_approve")
-		w.Fault(&fault{Commit: "intent#", Meanwhile: func() { w.driver.(*rig).elapsed.Add(int64(time.Minute)) }})
+		w.Fault(&fault{Commit: "intent#", Meanwhile: func() { w.rig().elapsed.Add(int64(time.Minute)) }})
 		w.approve(c)
 		w.contains("the note", w.want("unanswered", "open").Note, "its time had passed")
 		w.equal("mails", len(w.mail()), 0)
