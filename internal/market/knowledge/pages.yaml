@@ -21,13 +21,13 @@ pages:
       text:
         - In Strom, each Geschäftsvorfall gets an APERAK, positive or negative. Only a positive one shows that it was accepted. A CONTRL comes only to reject a file's syntax.
         - The APERAK for a UTILMD or ORDERS is due 45 minutes after receipt, also at night and on holidays. For one that arrives on a Saturday it is due on Sunday at 12:00. Every other type has until 12:00 on the next Werktag.
-        - In Gas, each file gets a CONTRL within six hours, and an APERAK comes only to reject.
+        - In Gas, each file but a CONTRL gets a CONTRL within six hours, and an ALOCAT within 45 minutes. An APERAK comes only to reject.
     de:
       title: Quittungen und ihre Fristen
       text:
         - In der Sparte Strom erhält jeder Geschäftsvorfall eine positive oder negative APERAK. Nur die positive belegt die Annahme. Eine CONTRL kommt nur, wenn die Syntax der Datei abgelehnt wird.
         - Die APERAK auf eine UTILMD oder ORDERS ist 45 Minuten nach Eingang fällig, auch nachts und an Feiertagen. Bei Eingang am Samstag ist sie am Sonntag um 12:00 Uhr fällig. Für alle anderen Typen bleibt Zeit bis 12:00 Uhr am nächsten Werktag.
-        - In der Sparte Gas erhält jede Datei binnen sechs Stunden eine CONTRL. Eine APERAK kommt nur zur Ablehnung.
+        - In der Sparte Gas erhält jede Datei außer einer CONTRL binnen sechs Stunden eine CONTRL, eine ALOCAT binnen 45 Minuten. Eine APERAK kommt nur zur Ablehnung.
   - slug: rejections
     kinds: [rejected, reference_reused, rejection_pattern]
     checked: {aperak: 1.1 (draft of 2026-02-02), contrl: 2.0b}
