@@ -80,6 +80,10 @@ var inScenarios = []breakage{
 		sound: "err == nil && s.Timer.After(task.Due) &&", broken: "false &&", test: "TimerThatComesAgain", pkg: "engine",
 	},
 	{
+		name: "looks keep their pace while a file is being read", file: "engine/rounds/hold.go",
+		sound: "v.tx.Now.Sub(s.Reading)/4", broken: "0", test: "LooksThinOut", pkg: "engine",
+	},
+	{
 		name: "G7 a dismissal meets a send that is being recorded", file: "engine/decisions/work.go",
 		sound: "action != nil && !action.AnswerDue", broken: "!action.AnswerDue", test: "DismissedAsItsSend", pkg: "engine",
 	},

@@ -14,8 +14,10 @@ import (
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
 	"github.com/klaerfall/klaerfall/internal/engine/rounds"
 	"github.com/klaerfall/klaerfall/internal/port/table"
+	"github.com/klaerfall/klaerfall/internal/record/facts"
 	"github.com/klaerfall/klaerfall/internal/record/outbox"
 	"github.com/klaerfall/klaerfall/internal/record/store"
+	"github.com/klaerfall/klaerfall/internal/skills/mako"
 )
 
 // answerDue is that of the PARTIN which [engine.sent] ingests.
@@ -111,6 +113,43 @@ func TestTimerThatComesAgainBeginsNoSeriesOfItsOwn(t *testing.T) {
 	must(t, e.deliver(first))
 	if got := e.timers(); len(got) != 1 {
 		t.Errorf("the check is tried again by %+v, want one timer", got)
+	}
+}
+
+func TestLooksThinOutWhileAFileIsBeingRead(t *testing.T) {
+	e := newEngine(t, http.StatusOK)
+	e.sent()
+	mark := func(change func(context.Context, *store.Tx, facts.Subject, string) error) {
+		must(t, e.db.Update(t.Context(), func(tx *store.Tx) error {
+			return change(t.Context(), tx, mako.Link{Sender: partner, Receiver: us}.Source(), "large")
+		}))
+	}
+	wantPause := func(least, most time.Duration) {
+		t.Helper()
+		if got := e.timers(); len(got) != 1 || got[0].Due.Sub(e.now) < least || got[0].Due.Sub(e.now) > most {
+			t.Fatalf("at %v the next looks are %+v, want one in %v to %v", e.now, got, least, most)
+		}
+	}
+	wait := func(d time.Duration) {
+		for end := e.now.Add(d); e.now.Before(end); {
+			e.advance(e.timers()[0].Due.Sub(e.now))
+		}
+	}
+
+	for range 2 { // the second file starts afresh
+		mark(facts.BeginReading)
+		e.lookElsewhere(e.now, e.db.Table)
+		wantPause(15*time.Second, 15*time.Second)
+		wait(4 * time.Minute)
+		wantPause(time.Minute, 75*time.Second)
+		wait(2 * time.Hour)
+		wantPause(15*time.Minute, 15*time.Minute)
+
+		mark(facts.EndReading)
+		e.advance(15 * time.Minute)
+		if got := e.timers(); len(got) != 0 {
+			t.Fatalf("after the file, %+v still wait for it", got)
+		}
 	}
 }
 

@@ -36,6 +36,8 @@ type Memory struct {
 	Watches []facts.Subject `json:"watches,omitempty"`
 	// Unknown says since when each check has been failing here.
 	Unknown map[string]time.Time `json:"unknown,omitempty"`
+	// Reading says since when the checks have been waiting for a large file.
+	Reading time.Time `json:"reading,omitzero"`
 	// Asked says that the subject's question has been put to a model.
 	Asked bool `json:"asked,omitzero"`
 	// Failing counts the subjects that a [Trouble] is on, in that trouble's own standing.

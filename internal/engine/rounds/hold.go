@@ -19,3 +19,20 @@ func (v *visit) await(h *feed.Hold) {
 		v.wakeAt(v.tx.Now.Add(min(max(v.tx.Now.Sub(h.Since)/4, 15*time.Second), time.Minute)))
 	}
 }
+
+// awaitFile comes back to a subject after a quarter of the time that it has waited for a large
+// file, within our bounds. At a steady pace, the file's own subjects would crowd out a slow reading.
+func (v *visit) awaitFile() {
+	s := v.standing
+	switch {
+	case v.reading && s.Reading.IsZero():
+		s.Reading = v.tx.Now
+		s.Save()
+	case !v.unknown && !s.Reading.IsZero():
+		s.Reading = time.Time{}
+		s.Save()
+	}
+	if v.reading {
+		v.wakeAt(v.tx.Now.Add(min(max(v.tx.Now.Sub(s.Reading)/4, firstRetry), 15*time.Minute)))
+	}
+}

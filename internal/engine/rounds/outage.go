@@ -40,7 +40,7 @@ func (v *visit) trouble(culprit string) cases.Trouble {
 func (v *visit) outage(ctx context.Context, verdict agents.Verdict) error {
 	v.unknown = true
 	if errors.Is(verdict.Unknown, facts.ErrIncomplete) {
-		v.retry(v.tx.Now)
+		v.reading = true
 		return nil
 	}
 	v.failed = true

@@ -28,7 +28,8 @@ type visit struct {
 	waiting  bool // the subject has an open case, or a check is on alert
 	acted    bool // a case was changed
 	unknown  bool
-	failed   bool // unknown for more than a file that is being read
+	reading  bool // unknown for a file that is being read
+	failed   bool // unknown for any other reason
 	proposed int
 }
 
@@ -63,6 +64,7 @@ func (r *Rounds) visit(ctx context.Context, tx *store.Tx, a *agents.Agent, run s
 	if tx.Len() > before {
 		v.look.Read.Require(tx)
 	}
+	v.awaitFile()
 	v.setTimer()
 	return v, nil
 }
