@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/klaerfall/klaerfall/internal/host/app"
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/report/notices"
 )
 
@@ -67,7 +68,7 @@ func TestNoticesWaitForTheirDigestAndForTheMorning(t *testing.T) {
 	run(t, func(w *world) {
 		digests, days := w.newChat(), w.newChat()
 		digest, quiet := digests.channel("teams"), days.channel("slack")
-		digest.Digest = []notices.TimeOfDay{8 * 60, 14 * 60}
+		digest.Digest = []calendar.TimeOfDay{8 * 60, 14 * 60}
 		quiet.QuietHours, quiet.WerktageOnly = notices.Hours{From: 18 * 60, Until: 7 * 60}, true
 		w.notify(app.Channels{"digest": digest, "quiet": quiet}, agent("approval_window: 10WT", "triggers: [{event: mako.interchange}]"))
 
@@ -89,7 +90,7 @@ func TestNoticesWaitForTheirDigestAndForTheMorning(t *testing.T) {
 // asleep is a channel on which nothing but a deadline is sent before the next morning.
 func asleep(c *chat) app.Channels {
 	ch := c.channel("slack")
-	ch.Digest, ch.QuietHours = []notices.TimeOfDay{8 * 60}, notices.Hours{From: 9 * 60, Until: 7 * 60}
+	ch.Digest, ch.QuietHours = []calendar.TimeOfDay{8 * 60}, notices.Hours{From: 9 * 60, Until: 7 * 60}
 	return app.Channels{"asleep": ch}
 }
 

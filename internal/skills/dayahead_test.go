@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goccy/go-yaml"
+
 	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/record/event"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -109,8 +111,16 @@ func TestAScheduleIsInTimeUpToTheGate(t *testing.T) {
 	}
 }
 
+func TestAWarningFromMidnightIsNotTakenForTheDefault(t *testing.T) {
+	var settings dayahead.Settings
+	must(t, yaml.Unmarshal([]byte(`warn_from: "00:00"`), &settings))
+	s := dayAhead(t, settings, "TenneT")
+	s.callFor(monday)
+	s.edge(berlin("2026-12-14 00:00"), atRisk)
+}
+
 func TestTheTradersFileIsOwedOnceOneHasBeenSeenOrItsDeadlineIsSet(t *testing.T) {
-	seen, set := dayAhead(t, dayahead.Settings{}, "TenneT"), dayAhead(t, dayahead.Settings{TraderDeadline: 12 * 60})
+	seen, set := dayAhead(t, dayahead.Settings{}, "TenneT"), dayAhead(t, dayahead.Settings{TraderDeadline: new(calendar.TimeOfDay(12 * 60))})
 	seen.publish(berlin("2026-12-13 10:00"), event.TypeTraderFile, event.DayData{DeliveryDay: delivery.AddDays(-1)})
 	for s, due := range map[*site]string{seen: "2026-12-14 11:00", set: "2026-12-14 12:00"} {
 		s.submit(monday, "TenneT", true, 0)

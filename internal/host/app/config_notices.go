@@ -30,10 +30,10 @@ type Channel struct {
 	Language string   `yaml:"language"`
 	Log      bool     `yaml:"log"`
 
-	Digest       []notices.TimeOfDay `yaml:"digest"`
-	QuietHours   notices.Hours       `yaml:"quiet_hours"`
-	WerktageOnly bool                `yaml:"werktage_only"`
-	UrgentWithin Lead                `yaml:"urgent_within"`
+	Digest       []calendar.TimeOfDay `yaml:"digest"`
+	QuietHours   notices.Hours        `yaml:"quiet_hours"`
+	WerktageOnly bool                 `yaml:"werktage_only"`
+	UrgentWithin Lead                 `yaml:"urgent_within"`
 
 	OnCall *OnCall `yaml:"on_call,omitempty"`
 }

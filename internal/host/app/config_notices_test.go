@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/klaerfall/klaerfall/internal/host/app"
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/report/notices"
 )
 
@@ -34,10 +35,10 @@ func TestTheChannelsOfTheManualLoad(t *testing.T) {
 			Via: "teams", Webhook: app.Secret{Env: "KLAERFALL_TEAMS_WEBHOOK", Value: "https://" + hookPath}, Desks: []string{"operator"},
 			QuietHours: notices.Hours{From: 18 * 60, Until: 7 * 60}, WerktageOnly: true,
 		},
-		"leads": {Via: "mail", To: "mako-leitung@example.com", Desks: []string{"admin"}, Digest: []notices.TimeOfDay{8 * 60, 14 * 60}},
+		"leads": {Via: "mail", To: "mako-leitung@example.com", Desks: []string{"admin"}, Digest: []calendar.TimeOfDay{8 * 60, 14 * 60}},
 		"audit": {
 			Via: "slack", Webhook: app.Secret{File: "slack-audit", Value: "https://" + hookPath}, Language: "en", Log: true,
-			Digest: []notices.TimeOfDay{7*60 + 30, 16 * 60}, UrgentWithin: app.Lead(2 * time.Hour),
+			Digest: []calendar.TimeOfDay{7*60 + 30, 16 * 60}, UrgentWithin: app.Lead(2 * time.Hour),
 		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/klaerfall/klaerfall/internal/engine/agents"
 	"github.com/klaerfall/klaerfall/internal/engine/cases"
+	"github.com/klaerfall/klaerfall/internal/market/calendar"
 	"github.com/klaerfall/klaerfall/internal/port/table/embedded"
 	"github.com/klaerfall/klaerfall/internal/record/canon"
 	"github.com/klaerfall/klaerfall/internal/record/facts"
@@ -204,7 +205,7 @@ func TestADeadlineThatComesDuringASendFollowsAtOnce(t *testing.T) {
 }
 
 func TestAWarningFollowsItsDeadlineAndComesOnce(t *testing.T) {
-	o := newOffice(t, notices.Channel{Schedule: notices.Schedule{Digest: []notices.TimeOfDay{8 * 60}}})
+	o := newOffice(t, notices.Channel{Schedule: notices.Schedule{Digest: []calendar.TimeOfDay{8 * 60}}})
 	o.raise(1, skill.Finding{Due: o.now.Add(5 * time.Hour)})
 	sooner := o.now.Add(3 * time.Hour)
 	o.raise(1, skill.Finding{Due: sooner})

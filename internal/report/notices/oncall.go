@@ -66,7 +66,7 @@ func (m *matter) heldBefore(seq int) bool {
 	return m.Assignee.ID != "" && m.records[seq-1].By.ID != m.Assignee.ID && !slices.ContainsFunc(m.records[seq:], taken)
 }
 
-func (c *OnCall) onDuty(day calendar.Date, clock TimeOfDay) bool {
+func (c *OnCall) onDuty(day calendar.Date, clock calendar.TimeOfDay) bool {
 	if (c.DaysOff == AllDay || c.DaysOff == Never) && !c.Calendar.IsWerktag(day) {
 		return c.DaysOff == AllDay
 	}
@@ -75,12 +75,11 @@ func (c *OnCall) onDuty(day calendar.Date, clock TimeOfDay) bool {
 
 // from returns the first moment, from t on, at which someone is on call.
 func (c *OnCall) from(t time.Time) time.Time {
-	hour, minute, _ := t.In(calendar.Berlin).Clock()
-	if c.onDuty(calendar.DateOf(t), TimeOfDay(hour*60+minute)) {
+	if c.onDuty(calendar.DateOf(t), calendar.TimeOf(t)) {
 		return t
 	}
 	for day := calendar.DateOf(t); ; day = day.AddDays(1) {
-		for _, clock := range []TimeOfDay{0, c.Hours.From} {
+		for _, clock := range []calendar.TimeOfDay{0, c.Hours.From} {
 			if at := day.At(0, int(clock)); at.After(t) && c.onDuty(day, clock) {
 				return at.UTC()
 			}

@@ -21,7 +21,7 @@ const (
 // A Schedule says when a channel's messages go out. Its times are Berlin's.
 type Schedule struct {
 	// Digest, if not empty, holds the only times at which news is sent.
-	Digest []TimeOfDay
+	Digest []calendar.TimeOfDay
 	Quiet  Hours
 	// Werktage, if set, makes every other day a quiet one.
 	Werktage *calendar.Calendar
@@ -50,7 +50,7 @@ func (s Schedule) ripe(first, last, now time.Time) time.Time {
 	case len(s.Digest) > 0:
 		return s.next(s.Digest, at)
 	}
-	return s.next([]TimeOfDay{0, s.Quiet.Until}, at)
+	return s.next([]calendar.TimeOfDay{0, s.Quiet.Until}, at)
 }
 
 // warning returns when a deadline begins to be about to pass.
@@ -59,7 +59,7 @@ func (s Schedule) warning(deadline time.Time) time.Time {
 }
 
 // next returns the first of the times after t that is not quiet. One of them must be outside the quiet hours.
-func (s Schedule) next(times []TimeOfDay, t time.Time) time.Time {
+func (s Schedule) next(times []calendar.TimeOfDay, t time.Time) time.Time {
 	times = slices.Sorted(slices.Values(times))
 	for day := calendar.DateOf(t); ; day = day.AddDays(1) {
 		for _, clock := range times {
@@ -72,8 +72,7 @@ func (s Schedule) next(times []TimeOfDay, t time.Time) time.Time {
 }
 
 func (s Schedule) quiet(t time.Time) bool {
-	hour, minute, _ := t.In(calendar.Berlin).Clock()
-	return s.Quiet.Contain(TimeOfDay(hour*60+minute)) || s.rests(calendar.DateOf(t))
+	return s.Quiet.Contain(calendar.TimeOf(t)) || s.rests(calendar.DateOf(t))
 }
 
 func (s Schedule) rests(day calendar.Date) bool {
@@ -83,29 +82,11 @@ func (s Schedule) rests(day calendar.Date) bool {
 // fullMinute rounds up.
 func fullMinute(t time.Time) time.Time { return t.Add(time.Minute - 1).Truncate(time.Minute) }
 
-// A TimeOfDay counts the minutes that a clock shows since midnight.
-type TimeOfDay int
-
-func (t TimeOfDay) String() string { return fmt.Sprintf("%02d:%02d", t/60, t%60) }
-
-// MarshalText is the inverse of UnmarshalText.
-func (t TimeOfDay) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
-
-// UnmarshalText reads a time such as 7:30.
-func (t *TimeOfDay) UnmarshalText(text []byte) error {
-	clock, err := time.Parse("15:04", strings.TrimSpace(string(text)))
-	if err != nil {
-		return errors.New("write a time of day from 00:00 to 23:59, such as 07:30")
-	}
-	*t = TimeOfDay(clock.Hour()*60 + clock.Minute())
-	return nil
-}
-
 // Hours are a part of each day, which may span midnight. The zero value is none.
-type Hours struct{ From, Until TimeOfDay }
+type Hours struct{ From, Until calendar.TimeOfDay }
 
 // Contain counts From in, and Until out.
-func (h Hours) Contain(t TimeOfDay) bool {
+func (h Hours) Contain(t calendar.TimeOfDay) bool {
 	if h.From <= h.Until {
 		return h.From <= t && t < h.Until
 	}

@@ -9,7 +9,7 @@ import (
 
 func TestWhenNewsIsRipe(t *testing.T) {
 	nights := Hours{18 * 60, 7 * 60}
-	twice := []TimeOfDay{14 * 60, 8 * 60}
+	twice := []calendar.TimeOfDay{14 * 60, 8 * 60}
 	for name, test := range map[string]struct {
 		schedule               Schedule
 		first, last, now, want string
@@ -26,7 +26,7 @@ func TestWhenNewsIsRipe(t *testing.T) {
 		"the next digest":         {Schedule{Digest: twice}, "2026-11-10 08:00:00", "2026-11-10 13:59:59", "2026-11-10 13:59:59", "2026-11-10 14:00:00"},
 		"a digest that is late":   {Schedule{Digest: twice}, "2026-11-10 09:00:00", "2026-11-10 14:01:00", "2026-11-10 14:01:30", "2026-11-10 14:01:30"},
 		"Monday's digest":         {Schedule{Digest: twice, Werktage: calendar.New()}, "2026-11-13 15:00:00", "2026-11-13 15:00:00", "2026-11-13 15:00:00", "2026-11-16 08:00:00"},
-		"a digest in a lost hour": {Schedule{Digest: []TimeOfDay{2*60 + 30}}, "2027-03-27 12:00:00", "2027-03-27 12:00:00", "2027-03-27 12:00:00", "2027-03-28 03:30:00"},
+		"a digest in a lost hour": {Schedule{Digest: []calendar.TimeOfDay{2*60 + 30}}, "2027-03-27 12:00:00", "2027-03-27 12:00:00", "2027-03-27 12:00:00", "2027-03-28 03:30:00"},
 	} {
 		at := func(text string) time.Time {
 			moment, err := time.ParseInLocation(time.DateTime, text, calendar.Berlin)

@@ -43,7 +43,7 @@ func (w watch) day(ctx context.Context, r *facts.Reader, id string) (*day, error
 	trader, errs[5] = facts.First[connected](ctx, r, facts.Range{Subject: source, Prefix: traderKey})
 
 	slices.SortStableFunc(d.warnings, func(a, b warning) int { return a.At.Compare(b.At) })
-	d.needsTrader = w.TraderDeadline != 0 || !trader.Since.IsZero() && trader.Since.Before(w.trader(date))
+	d.needsTrader = w.TraderDeadline != nil || !trader.Since.IsZero() && trader.Since.Before(w.trader(date))
 	d.missing = slices.DeleteFunc(w.zones(seen, date), func(zone string) bool {
 		return slices.ContainsFunc(d.latest, func(s submission) bool { return s.Regelzone == zone })
 	})

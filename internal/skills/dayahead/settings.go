@@ -13,13 +13,13 @@ import (
 // Settings are the key day_ahead of the configuration. All times are on the day before delivery.
 type Settings struct {
 	// Regelzonen are those that need a schedule each day. Without any, it is those that have had one.
-	Regelzonen []string           `yaml:"regelzonen"`
-	Gate       calendar.TimeOfDay `yaml:"gate"`
-	WarnFrom   calendar.TimeOfDay `yaml:"warn_from"`
+	Regelzonen []string            `yaml:"regelzonen"`
+	Gate       *calendar.TimeOfDay `yaml:"gate"`
+	WarnFrom   *calendar.TimeOfDay `yaml:"warn_from"`
 	// TraderDeadline makes the trader's file a duty even if none has been seen yet.
-	TraderDeadline calendar.TimeOfDay `yaml:"trader_deadline"`
-	CustomerEmail  string             `yaml:"customer_email"`
-	LimitPercent   int64              `yaml:"limit_percent"`
+	TraderDeadline *calendar.TimeOfDay `yaml:"trader_deadline"`
+	CustomerEmail  string              `yaml:"customer_email"`
+	LimitPercent   int64               `yaml:"limit_percent"`
 }
 
 // The gate is the Bilanzkreisvertrag's. The other defaults are ours.
@@ -30,10 +30,10 @@ const (
 	defaultPercent                    = 90
 )
 
-func (s Settings) gateTime() calendar.TimeOfDay { return cmp.Or(s.Gate, defaultGate) }
+func (s Settings) gateTime() calendar.TimeOfDay { return *cmp.Or(s.Gate, new(defaultGate)) }
 
 func (s Settings) warnTime() calendar.TimeOfDay {
-	return cmp.Or(s.WarnFrom, s.gateTime()-defaultWarning)
+	return *cmp.Or(s.WarnFrom, new(s.gateTime()-defaultWarning))
 }
 
 func (s Settings) gate(delivery calendar.Date) time.Time {
@@ -45,7 +45,7 @@ func (s Settings) warning(delivery calendar.Date) time.Time {
 }
 
 func (s Settings) trader(delivery calendar.Date) time.Time {
-	return cmp.Or(s.TraderDeadline, defaultTrader).On(delivery.AddDays(-1))
+	return cmp.Or(s.TraderDeadline, new(defaultTrader)).On(delivery.AddDays(-1))
 }
 
 // Check names the key and the remedy of each fault.
