@@ -30,7 +30,7 @@ func TestAWrongCallExitsWith2AndSaysWhatToDo(t *testing.T) {
 		"login":                                      "--url or KLAERFALL_URL",
 		"login --url http://127.0.0.1:1":             "Is it running",
 		"doctor":                                     "--stack NAME",
-		"doctor --stack kf":                          "--region or AWS_REGION",
+		"doctor --stack kf":                          "with AWS_REGION",
 		"doctor --stack kf --url there":              "write it in full",
 		"doctor --stack kf --profile nope":           "list-profiles",
 		"doctor --stack kf --region eu-west-1":       "cannot read the stack kf in eu-west-1",
