@@ -19,6 +19,7 @@ import (
 func TestABinaryHasItsOwnArmAndNoOther(t *testing.T) {
 	for arm, want := range map[specialist.Arm]int{specialist.BKV: 5, specialist.LF: 16, specialist.NB: 14, specialist.MSB: 8} {
 		t.Run(string(arm), func(t *testing.T) {
+			t.Parallel()
 			command := filepath.Join(t.TempDir(), "klaerfall")
 			if out, err := exec.CommandContext(t.Context(), "go", "build", "-tags", "role_"+string(arm), "-ldflags=-s -w", "-o", command, "../../cmd/klaerfall").CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, out)
