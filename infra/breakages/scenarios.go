@@ -81,7 +81,7 @@ var inScenarios = []breakage{
 	},
 	{
 		name: "looks keep their pace while a file is being read", file: "engine/rounds/hold.go",
-		sound: "v.tx.Now.Sub(s.Reading)/4", broken: "0", test: "LooksThinOut", pkg: "engine",
+		sound: "v.backOff(s.Reading,", broken: "v.backOff(v.tx.Now,", test: "LooksThinOut", pkg: "engine",
 	},
 	{
 		name: "G7 a dismissal meets a send that is being recorded", file: "engine/decisions/work.go",

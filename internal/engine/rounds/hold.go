@@ -16,23 +16,28 @@ func (v *visit) await(h *feed.Hold) {
 		// At this pace one look falls within the catching up, and learns when that ends.
 		v.wakeAt(v.tx.Now.Add(feed.CatchUp))
 	default:
-		v.wakeAt(v.tx.Now.Add(min(max(v.tx.Now.Sub(h.Since)/4, 15*time.Second), time.Minute)))
+		v.backOff(h.Since, time.Minute)
 	}
 }
 
-// awaitFile comes back to a subject after a quarter of the time that it has waited for a large
-// file, within our bounds. At a steady pace, the file's own subjects would crowd out a slow reading.
+// awaitFile keeps coming back to a subject whose checks wait for a large file.
+// At a steady pace, the file's own subjects would crowd out a slow reading.
 func (v *visit) awaitFile() {
 	s := v.standing
 	switch {
 	case v.reading && s.Reading.IsZero():
 		s.Reading = v.tx.Now
 		s.Save()
-	case !v.unknown && !s.Reading.IsZero():
+	case !v.unknown() && !s.Reading.IsZero():
 		s.Reading = time.Time{}
 		s.Save()
 	}
 	if v.reading {
-		v.wakeAt(v.tx.Now.Add(min(max(v.tx.Now.Sub(s.Reading)/4, firstRetry), 15*time.Minute)))
+		v.backOff(s.Reading, 15*time.Minute)
 	}
+}
+
+// backOff looks again after a quarter of the time waited so far, within our bounds.
+func (v *visit) backOff(since time.Time, longest time.Duration) {
+	v.wakeAt(v.tx.Now.Add(min(max(v.tx.Now.Sub(since)/4, firstRetry), longest)))
 }

@@ -38,7 +38,6 @@ func (v *visit) trouble(culprit string) cases.Trouble {
 // outage leaves the subject's cases as they are, and reports the failing check
 // once, however many subjects it fails on (G2).
 func (v *visit) outage(ctx context.Context, verdict agents.Verdict) error {
-	v.unknown = true
 	if errors.Is(verdict.Unknown, facts.ErrIncomplete) {
 		v.reading = true
 		return nil

@@ -62,11 +62,11 @@ func results(look *agents.Look) map[string]string {
 func account(run *runs.Run, v *visit, visited []checked) []checked {
 	run.Checked++
 	run.Proposed += v.proposed
-	if run.Failed = run.Failed || v.failed; v.unknown {
+	if run.Failed = run.Failed || v.failed; v.unknown() {
 		run.Unknown++
 	}
 	found := slices.ContainsFunc(v.look.Verdicts, func(r agents.Verdict) bool { return r.Finding != nil })
-	if run.Sweeps() && !v.acted && !v.unknown && !found && !v.look.Answered() {
+	if run.Sweeps() && !v.acted && !v.unknown() && !found && !v.look.Answered() {
 		return visited
 	}
 	c := checked{Subject: v.look.Subject, Checks: results(v.look), Facts: v.look.Read.Versions()}

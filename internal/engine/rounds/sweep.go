@@ -82,7 +82,7 @@ func gauge(ctx context.Context, a *agents.Agent, run *runs.Run, v *visit) error 
 		return nil
 	}
 	share, err := a.Gauge(ctx, v.look)
-	if *run.Gauged = run.Gauged.Plus(share); v.unknown || err != nil {
+	if *run.Gauged = run.Gauged.Plus(share); v.unknown() || err != nil {
 		run.Gauged = nil
 	}
 	return ctx.Err()

@@ -27,11 +27,12 @@ type visit struct {
 	wake     time.Time
 	waiting  bool // the subject has an open case, or a check is on alert
 	acted    bool // a case was changed
-	unknown  bool
-	reading  bool // unknown for a file that is being read
-	failed   bool // unknown for any other reason
+	reading  bool // a check is unknown for a file that is being read
+	failed   bool // one is for any other reason
 	proposed int
 }
+
+func (v *visit) unknown() bool { return v.reading || v.failed }
 
 func (r *Rounds) visit(ctx context.Context, tx *store.Tx, a *agents.Agent, run string, subject facts.Subject) (*visit, error) {
 	v := &visit{tx: tx, gate: r.Gate, agent: a, author: cases.Author{By: a.Principal(), Run: run}}
@@ -92,7 +93,7 @@ func (v *visit) take(ctx context.Context, verdict agents.Verdict) error {
 // watch keeps an open case awake to the other subjects that its checks read.
 // Most of those never change again, so a watch that has ended is left for [Rounds.Rouse] to remove.
 func (v *visit) watch(ctx context.Context) error {
-	if v.unknown {
+	if v.unknown() {
 		return nil // what the failing check would have read is not known
 	}
 	var wanted []facts.Subject

@@ -80,8 +80,8 @@ func (c *OnCall) from(t time.Time) time.Time {
 	}
 	for day := calendar.DateOf(t); ; day = day.AddDays(1) {
 		for _, clock := range []calendar.TimeOfDay{0, c.Hours.From} {
-			if at := day.At(0, int(clock)); at.After(t) && c.onDuty(day, clock) {
-				return at.UTC()
+			if at := clock.On(day); at.After(t) && c.onDuty(day, clock) {
+				return at
 			}
 		}
 	}

@@ -64,8 +64,8 @@ func (s Schedule) next(times []calendar.TimeOfDay, t time.Time) time.Time {
 	for day := calendar.DateOf(t); ; day = day.AddDays(1) {
 		for _, clock := range times {
 			// Not by the moment's own reading, which differs when the clocks skip an hour.
-			if at := day.At(0, int(clock)); at.After(t) && !s.Quiet.Contain(clock) && !s.rests(day) {
-				return at.UTC()
+			if at := clock.On(day); at.After(t) && !s.Quiet.Contain(clock) && !s.rests(day) {
+				return at
 			}
 		}
 	}
